@@ -1,0 +1,1 @@
+"""Frames in: cameras, recordings, the simulator and scan files."""

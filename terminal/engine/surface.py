@@ -1,0 +1,35 @@
+"""A face as a range image in its own axes: the template, from which all else is derived."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from terminal.scan import Floats, Mask
+
+CELL = 1.5  # mm; finer cells add bytes and no accuracy
+RADIUS = 90.0  # of the crop round the nose tip, from Li and Da
+ROWS, COLUMNS = 116, 100
+TOP, LEFT = -89.25, -74.25  # the centre of the first cell, which makes the grid symmetric in x
+
+Y, X = np.meshgrid(
+    TOP + CELL * np.arange(ROWS, dtype=np.float32),
+    LEFT + CELL * np.arange(COLUMNS, dtype=np.float32),
+    indexing="ij",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    depth: Floats
+    """(ROWS, COLUMNS): how far each cell lies behind the nose tip, and 0 where unseen."""
+    trust: Floats
+    """(ROWS, COLUMNS): from 0, unseen, to 1, seen as well as the best of this scan's skin."""
+
+    @property
+    def seen(self) -> Mask:
+        return self.trust > 0
+
+    def points(self, region: Mask | None = None) -> Floats:
+        """(count, 3): the seen cells of a region."""
+        cells = self.seen if region is None else self.seen & region
+        return np.stack([X[cells], Y[cells], self.depth[cells]], axis=1)

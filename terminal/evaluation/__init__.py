@@ -1,0 +1,1 @@
+"""Data sets, metrics, training, calibration and the report."""

@@ -1,0 +1,1 @@
+"""The people, their templates and the event log, in one SQLite file."""

@@ -1,0 +1,1 @@
+"""Textual screens. They draw the kiosk's state and decide nothing."""
