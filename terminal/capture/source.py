@@ -1,6 +1,6 @@
 """Where frames come from: one protocol for our own drivers and for other scanners."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -18,6 +18,8 @@ class Outage:
 
     reason: str
     """One line for the operator: what is wrong, and what to check."""
+    starting: bool = False
+    """Nothing is wrong so far, and frames should follow in a few seconds."""
 
 
 class FrameSource(Protocol):
@@ -40,6 +42,10 @@ class FrameSource(Protocol):
 def open_source(spec: str, hints: Hints = NO_HINTS) -> FrameSource:
     """The source that a user named: `DRIVER`, `DRIVER:ADDRESS` or the path of a recording."""
     driver, _, address = spec.partition(":")
+    if driver.lower() == "realsense":
+        from terminal.capture.realsense.live import RealSense
+
+        return RealSense(address.strip())
     scanners = entry_points(group=PLUG_INS)
     if driver in scanners.names:
         scanner: FrameSource = scanners[driver].load()(address)
@@ -48,3 +54,12 @@ def open_source(spec: str, hints: Hints = NO_HINTS) -> FrameSource:
         known = ", ".join(["realsense", "realsense:SERIAL", "simulated", *sorted(scanners.names)])
         raise InputError(f"{spec}: no such recording or source; give a recording or one of {known}")
     return Recording(spec, hints)
+
+
+def unbroken(source: FrameSource) -> Generator[Frame]:
+    """A source's frames, for a command that cannot wait: an outage raises InputError."""
+    for item in source.frames():
+        if isinstance(item, Frame):
+            yield item
+        elif not item.starting:
+            raise InputError(item.reason)
