@@ -1,0 +1,13 @@
+"""The one way that the simulator compiles a hot loop."""
+
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def kernel(function: Function) -> Function:
+    """Serial and free of the GIL. No fast maths: a seed must give the same pixels everywhere."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
