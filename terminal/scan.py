@@ -6,13 +6,17 @@ moved to the tip of its nose.
 """
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
-Doubles = NDArray[np.float64]
-Mask = NDArray[np.bool_]
+    Floats = NDArray[np.float32]
+    Doubles = NDArray[np.float64]
+    Mask = NDArray[np.bool_]
+else:  # every command imports this module, and some must answer before numpy could load
+    Floats = Doubles = Mask = Any
 
 FRAME_RATE = 30.0  # frames a second, for frames without time stamps
 

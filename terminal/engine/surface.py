@@ -21,7 +21,7 @@ Y, X = np.meshgrid(
 @dataclass(frozen=True, eq=False)
 class Surface:
     depth: Floats
-    """(ROWS, COLUMNS): how far each cell lies behind the nose tip, and 0 where unseen."""
+    """(ROWS, COLUMNS): how far each cell lies behind the origin, and 0 where unseen."""
     trust: Floats
     """(ROWS, COLUMNS): from 0, unseen, to 1, seen as well as the best of this scan's skin."""
 
@@ -33,3 +33,11 @@ class Surface:
         """(count, 3): the seen cells of a region."""
         cells = self.seen if region is None else self.seen & region
         return np.stack([X[cells], Y[cells], self.depth[cells]], axis=1)
+
+    def tip(self) -> Floats:
+        """(3,): this nose's own tip. The origin is where the average face's would be."""
+        nose = self.points(np.hypot(X, Y) < 14)
+        if not len(nose):
+            return np.zeros(3, np.float32)
+        weights = np.exp(nose[:, 2].min() - nose[:, 2])  # the foremost millimetre or two
+        return np.asarray(weights @ nose / weights.sum())

@@ -1,0 +1,89 @@
+"""Finding faces in a depth image, and following one from frame to frame."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from terminal.engine.icp import align, tangent_planes
+from terminal.engine.nose import crop, nose_candidates
+from terminal.engine.pose import Pose, turned
+from terminal.engine.reference import Likeness, reference
+from terminal.engine.surface import X, Y
+from terminal.scan import Doubles, Floats, Frame
+
+CANDIDATES = 16
+SPACING = 4.5  # mm between the points that a candidate is checked on
+SEARCH_RADIUS = 72.0
+SEARCH = (30.0, 24.0, 18.0, 14.0, 11.0, 9.0, 8.0, 7.0, 7.0, 7.0)  # ICP tolerances
+FOLLOW = SEARCH[-6:]
+HEAD = 130.0  # mm; two noses closer than this are one head's
+# Among tuning scans no face fell below these, and no sheet, ball or back of a head passed both.
+LEAST_CLOSENESS = 0.42
+LEAST_RELIEF = 0.45
+PLAIN = 0.7  # a closeness that nothing but a rightly placed face reaches
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    pose: Pose
+    closeness: float
+
+
+def find_faces(frame: Frame, rolls: tuple[float, ...] = (0.0,)) -> list[Sighting]:
+    """Every face that is within about 40° of one of the `rolls`, nearest first."""
+    found: list[Sighting] = []
+    for nose in nose_candidates(frame, CANDIDATES):
+        if any(face.closeness > PLAIN and _same_head(face, nose) for face in found):
+            continue
+        points = crop(frame, nose, SEARCH_RADIUS, SPACING)
+        if len(points) < 100:
+            continue
+        for facing in (_looking_along(nose), _looking_along(_thinnest_axis(points))):
+            tried = [_check(points, Pose(facing, nose) @ turned(roll=r), SEARCH) for r in rolls]
+            found += [face for face in tried if face]
+            if any(face and face.closeness > PLAIN for face in tried):
+                break
+    faces: list[Sighting] = []
+    for face in sorted(found, key=lambda face: -face.closeness):
+        if not any(_same_head(better, face.pose.shift) for better in faces):
+            faces.append(face)
+    return sorted(faces, key=lambda face: face.pose.shift[2])
+
+
+def follow(frame: Frame, pose: Pose) -> Sighting | None:
+    """The face that was at this pose a moment ago, if it is still near there."""
+    return _check(crop(frame, pose.shift, SEARCH_RADIUS, SPACING), pose, FOLLOW)
+
+
+def _check(points: Floats, start: Pose, tolerances: tuple[float, ...]) -> Sighting | None:
+    placing = align(points, _target(), start.inverse(), tolerances).pose
+    likeness = Likeness.of(placing.apply(points))
+    closeness = likeness.closeness()
+    if closeness < LEAST_CLOSENESS or likeness.relief() < LEAST_RELIEF:
+        return None
+    return Sighting(placing.inverse(), closeness)
+
+
+@cache
+def _target() -> Floats:
+    """The average face between the hairline and the mouth."""
+    weight = reference().seen & (Y > -62) & (Y < 30) & (np.abs(X) < 60)
+    return tangent_planes(reference(), weight.astype(np.float32))
+
+
+def _same_head(face: Sighting, nose: Doubles) -> bool:
+    return bool(np.linalg.norm(face.pose.shift - nose) < HEAD)
+
+
+def _thinnest_axis(points: Floats) -> Doubles:
+    """Li and Da's PCA pose. Only this axis is steady enough to use, and the camera signs it."""
+    axis = np.linalg.eigh(np.cov(points.T))[1][:, 0]
+    return np.asarray(axis if axis[2] > 0 else -axis)
+
+
+def _looking_along(axis: Doubles) -> Doubles:
+    """The upright rotation whose z is this axis."""
+    x, y, z = axis
+    yaw, pitch = np.degrees([np.arctan2(-x, np.hypot(y, z)), np.arctan2(-y, z)])
+    return turned(yaw, pitch).rotation
