@@ -1,12 +1,13 @@
 """Options for depth images that come without their camera's intrinsics."""
 
+import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from terminal.capture.formats.intrinsics import Hints, read_intrinsics
-from terminal.scan import Lens
+if TYPE_CHECKING:
+    from terminal.capture.formats.intrinsics import Hints
 
 Intrinsics = Annotated[
     str | None,
@@ -26,10 +27,18 @@ DepthScale = Annotated[
 ]
 
 
-def hints_from(intrinsics: str | None, depth_scale: float | None) -> Hints:
+def hints_from(intrinsics: str | None, depth_scale: float | None) -> "Hints":
+    from terminal.capture.formats.intrinsics import Hints, read_intrinsics, to_depth_scale, to_lens
+    from terminal.scan import InputError
+
+    scale = None if depth_scale is None else to_depth_scale("--depth-scale", depth_scale)
     if intrinsics is None:
-        return Hints(depth_scale=depth_scale)
-    if Path(intrinsics).is_file():
-        found = read_intrinsics(Path(intrinsics))
-        return Hints(found.lens, depth_scale or found.depth_scale)
-    return Hints(Lens(*map(float, intrinsics.split(","))), depth_scale)
+        return Hints(depth_scale=scale)
+    if intrinsics.lower().endswith(".json") or Path(intrinsics).is_file():
+        return Hints(depth_scale=scale).over(read_intrinsics(Path(intrinsics)))
+    values = re.findall(r"[^\s,;()\[\]]+", intrinsics)
+    if len(values) != 4:
+        raise InputError(
+            f"--intrinsics: {intrinsics!r} is no file, nor fx,fy,cx,cy such as 385,385,320,240"
+        )
+    return Hints(to_lens("--intrinsics", values), scale)

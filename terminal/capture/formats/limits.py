@@ -1,44 +1,20 @@
 """How much a scan may hold. Each limit is checked before the memory for it is taken."""
 
-import stat
 from pathlib import Path
 
 from terminal.scan import InputError
 
 MAX_PIXELS = 4096 * 4096  # the largest depth cameras give about 5 million
 MAX_POINTS = 10_000_000  # a dense photogrammetry head has 1 to 3 million
+MAX_TRIANGLES = 2 * MAX_POINTS
 MAX_BYTES = 512 * 2**20  # on disk or unzipped; a Vivid scan is 13 MB
-MAX_SIDE_BYTES = 16 * 2**20  # intrinsics and time stamps: 10 hours of stamps at 30 a second
+MAX_TABLE_BYTES = 64 * 2**20  # a manifest of a million scans
 
 
-def check_file(path: Path, limit: int = MAX_BYTES) -> int:
-    """The size of a file that is there, holds something and is within the limit."""
-    try:
-        status = path.stat()
-    except (FileNotFoundError, NotADirectoryError, ValueError):
-        raise InputError(f"{path}: no such file or folder") from None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    if not stat.S_ISREG(status.st_mode):
-        raise InputError(f"{path}: not an ordinary file")
-    if not status.st_size:
-        raise InputError(f"{path}: the file is empty; save or copy it again")
-    check_bytes(path, status.st_size, limit)
-    return status.st_size
-
-
-def read_file(path: Path, limit: int = MAX_BYTES) -> bytes:
-    check_file(path, limit)
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-
-
-def check_bytes(path: Path, size: int, limit: int = MAX_BYTES) -> None:
+def check_bytes(path: Path, size: int, limit: int) -> None:
     if size > limit:
         raise InputError(
-            f"{path}: holds {size / 2**20:,.0f} MB, over the limit of {limit // 2**20} MB"
+            f"{path}: holds more than the limit of {limit // 2**20} MB; crop it or split it"
         )
 
 
@@ -52,11 +28,12 @@ def check_pixels(path: Path, rows: int, columns: int) -> None:
         )
 
 
-def check_points(path: Path, count: int, kind: str = "points", limit: int = MAX_POINTS) -> None:
-    if count > limit:
-        raise InputError(
-            f"{path}: {count:,} {kind} is over the limit of {limit:,}; crop or decimate the scan"
-        )
+def check_counts(path: Path, points: int = 0, triangles: int = 0) -> None:
+    for count, limit, kind in (points, MAX_POINTS, "points"), (triangles, MAX_TRIANGLES, "faces"):
+        if count > limit:
+            raise InputError(
+                f"{path}: {count:,} {kind} is over the limit of {limit:,}; crop or decimate it"
+            )
 
 
 def damaged(path: Path, sign: str) -> InputError:
