@@ -1,12 +1,13 @@
 """Where frames come from: one protocol for our own drivers and for other scanners."""
 
-from collections.abc import Generator, Iterator
+import math
+import os
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from importlib.metadata import entry_points
-from pathlib import Path
 from typing import Protocol
 
-from terminal.capture.replay import NO_HINTS, Hints, Recording
+from terminal.capture.formats.intrinsics import Hints
 from terminal.scan import Frame, InputError
 
 PLUG_INS = "faceterm.sources"
@@ -39,8 +40,9 @@ class FrameSource(Protocol):
         """
 
 
-def open_source(spec: str, hints: Hints = NO_HINTS) -> FrameSource:
+def open_source(spec: str, hints: Hints | None = None) -> FrameSource:
     """The source that a user named: `DRIVER`, `DRIVER:ADDRESS` or the path of a recording."""
+    # Each is imported when it is chosen, so that a missing camera is reported at once.
     driver, _, address = spec.partition(":")
     if driver.lower() == "realsense":
         from terminal.capture.realsense.live import RealSense
@@ -48,18 +50,27 @@ def open_source(spec: str, hints: Hints = NO_HINTS) -> FrameSource:
         return RealSense(address.strip())
     scanners = entry_points(group=PLUG_INS)
     if driver in scanners.names:
-        scanner: FrameSource = scanners[driver].load()(address)
-        return scanner
-    if not Path(spec).exists():
+        try:
+            scanner: Callable[[str], FrameSource] = scanners[driver].load()
+        except ImportError as error:
+            raise InputError(f"{spec}: its driver does not load ({error}); reinstall it") from None
+        return scanner(address)
+    if not os.path.exists(spec):  # noqa: PTH110 (Path takes an empty name for this folder)
         known = ", ".join(["realsense", "realsense:SERIAL", "simulated", *sorted(scanners.names)])
         raise InputError(f"{spec}: no such recording or source; give a recording or one of {known}")
-    return Recording(spec, hints)
+    from terminal.capture.replay import Recording
+
+    return Recording(spec, hints or Hints())
 
 
-def unbroken(source: FrameSource) -> Generator[Frame]:
-    """A source's frames, for a command that cannot wait: an outage raises InputError."""
+def unbroken(source: FrameSource, seconds: float | None = None) -> Generator[Frame]:
+    """So many seconds of frames, for a command that cannot wait: an outage raises InputError."""
+    end = None
     for item in source.frames():
         if isinstance(item, Frame):
+            end = item.time + (seconds or math.inf) if end is None else end
+            if item.time >= end:
+                return
             yield item
         elif not item.starting:
             raise InputError(item.reason)

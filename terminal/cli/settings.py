@@ -76,10 +76,10 @@ def load_settings(config: Path | None = None, **options: object) -> Settings:
         raise InputError(f"{path or 'settings'}: {str(error).replace('$.', '')}") from None
 
 
-def keys(section: type = Settings, within: Key = ()) -> dict[Key, Any]:
+def keys(section: type | None = None, within: Key = ()) -> dict[Key, Any]:
     """The type of each key and section, by its place: `("retention", "events_days")`."""
     found: dict[Key, Any] = {}
-    for name, hint in get_type_hints(section, include_extras=True).items():
+    for name, hint in get_type_hints(section or Settings, include_extras=True).items():
         found[*within, name] = hint
         if _is_section(hint):
             found |= keys(_bare(hint), (*within, name))
@@ -101,8 +101,10 @@ def _from_file(path: Path) -> Iterator[tuple[Key, object]]:
         raise InputError(f'{path}: not valid TOML: {error}; lines look like key = "text"') from None
     for key, value in _entries(table, (), path):
         # A source is a path only if it names a recording.
-        beside = key == ("source",) and value not in ("realsense", "simulated")
-        yield key, str(path.parent / value) if beside and (path.parent / value).exists() else value
+        may_be_path = key == ("source",) and value not in ("", "realsense", "simulated")
+        if may_be_path and os.path.lexists(path.parent / value):
+            value = str(path.parent / value)
+        yield key, value
 
 
 def _entries(table: Table, within: Key, path: Path) -> Iterator[tuple[Key, Any]]:

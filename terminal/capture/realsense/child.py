@@ -36,7 +36,7 @@ def _job(name: str, argument: str) -> Generator[Message]:
     except ImportError as error:
         yield Fault(f"the RealSense driver does not load ({error}); run faceterm doctor")
     else:
-        yield from {"watch": sdk.watch, "play": sdk.play}[name](argument)
+        yield from sdk.watch(argument) if name == "watch" else sdk.play(argument)
 
 
 if __name__ == "__main__":

@@ -42,6 +42,14 @@ class Image:
 @dataclass(frozen=True)
 class Fault:
     reason: str
+    """One line for the operator, with the remedy."""
+
+
+@dataclass(frozen=True)
+class Damage:
+    """The recording cannot be read any further."""
+
+    sign: str
 
 
 @dataclass(frozen=True)
@@ -54,4 +62,4 @@ class End:
     """Every frame of the recording has been sent."""
 
 
-Message = Camera | Image | Fault | Starting | End
+Message = Camera | Image | Fault | Damage | Starting | End

@@ -2,21 +2,30 @@
 
 import queue
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from itertools import count
 from typing import Any
 
 import pyrealsense2 as rs
 
-from terminal.capture.realsense.messages import Camera, End, Fault, Image, Message, Mode, Starting
+from terminal.capture.realsense.messages import (
+    Camera,
+    Damage,
+    End,
+    Fault,
+    Image,
+    Message,
+    Mode,
+    Starting,
+)
 from terminal.capture.realsense.models import nearest_mode, tuning_for
 
 SEARCH_SECONDS = 0.5
 STALL_SECONDS = 1.0  # leaves the parent time to report a stall within 2 s
 RESET_AFTER_STALLS = 3
 START_SECONDS = 5.0
-CHECK_CABLE = "check the cable, and that it is in a USB 3 port"
+CHECK_CABLE = "check its cable and that the port is USB 3"
 
 
 def _context() -> Any:
@@ -24,7 +33,7 @@ def _context() -> Any:
     return rs.context({"inherit": False, "dds": {"enabled": False}})
 
 
-def watch(serial: str, devices: Callable[[], Iterable[Any]] | None = None) -> Iterator[Message]:
+def watch(serial: str, devices: Callable[[], Iterable[Any]] | None = None) -> Generator[Message]:
     """A camera's newest frame each time, until it fails. `devices` lists those plugged in."""
     devices = devices or _context().query_devices
     try:
@@ -52,7 +61,7 @@ def _choose(devices: Iterable[Any], serial: str) -> Any:
     return cameras.popitem()[1]
 
 
-def _stream(device: Any) -> Iterator[Message]:
+def _stream(device: Any) -> Generator[Message]:
     sensor = _depth_sensors(device)[0]
     tuning, profiles = tuning_for(_info(device, "name")), _depth_profiles(sensor)
     mode = nearest_mode(tuning.mode, profiles)
@@ -83,7 +92,7 @@ def _stream(device: Any) -> Iterator[Message]:
             sensor.close()
 
 
-def _until_stalled(newest: queue.Queue[Image]) -> Iterator[Message]:
+def _until_stalled(newest: queue.Queue[Image]) -> Generator[Message]:
     stalls, due = 0, time.monotonic() + START_SECONDS
     while stalls < RESET_AFTER_STALLS:
         try:
@@ -99,26 +108,40 @@ def _until_stalled(newest: queue.Queue[Image]) -> Iterator[Message]:
             yield image
 
 
-def play(path: str) -> Iterator[Message]:
+def play(path: str) -> Generator[Message]:
     """Every depth frame of a recording."""
+    # The SDK waits while the queue is full, so no frame is dropped.
+    waiting: queue.Queue[Message] = queue.Queue(1)
+
+    def on_frame(frame: Any) -> None:
+        try:
+            waiting.put(_image(frame, frame.timestamp / 1000))
+        except RuntimeError as error:
+            waiting.put(Damage(str(error)))
+
+    def on_status(status: Any) -> None:
+        if status == rs.playback_status.stopped:
+            waiting.put(End())
+
+    def on_error(_: Any, entry: Any) -> None:
+        # At a damaged frame the SDK stops as it does at the end. Only its log tells them apart.
+        if "Failed to read next frame" in entry.raw():
+            waiting.put(Damage("a frame cannot be read"))
+
     try:
+        rs.log_to_callback(rs.log_severity.error, on_error)
         playback = _context().load_device(path)
         playback.set_real_time(False)
-        sensor = next((s for s in playback.sensors if _depth_profiles(s)), None)
-        if sensor is None:
+        playback.set_status_changed_callback(on_status)
+        if sensors := _depth_sensors(playback):
+            sensors[0].open(next(iter(_depth_profiles(sensors[0]).values())))
+            sensors[0].start(on_frame)
+        else:
             yield End()
-            return
-        # The SDK waits while the queue is full, so no frame is dropped.
-        waiting: queue.Queue[Image | End] = queue.Queue(1)
-        playback.set_status_changed_callback(
-            lambda status: waiting.put(End()) if status == rs.playback_status.stopped else None
-        )
-        sensor.open(next(iter(_depth_profiles(sensor).values())))
-        sensor.start(lambda frame: waiting.put(_image(frame, frame.timestamp / 1000)))
         while True:
             yield waiting.get()
-    except RuntimeError as error:
-        yield Fault(str(error))
+    except (RuntimeError, UnicodeDecodeError):
+        yield Damage("the RealSense SDK cannot open it")
 
 
 def _image(frame: Any, seconds: float) -> Image:
