@@ -8,33 +8,32 @@ import numpy as np
 from terminal.engine.icp import align, tangent_planes
 from terminal.engine.nose import crop, nose_candidates
 from terminal.engine.pose import Pose, turned
-from terminal.engine.reference import Likeness, reference
+from terminal.engine.reference import Outline, reference
 from terminal.engine.surface import X, Y
 from terminal.scan import Doubles, Floats, Frame
 
 CANDIDATES = 16
 SPACING = 4.5  # mm between the points that a candidate is checked on
-SEARCH_RADIUS = 72.0
-SEARCH = (30.0, 24.0, 18.0, 14.0, 11.0, 9.0, 8.0, 7.0, 7.0, 7.0)  # ICP tolerances
-FOLLOW = SEARCH[-6:]
+SEARCH_RADIUS = 82.0
+SEARCH = (30.0, 24.0, 18.0, 15.0, 15.0, 15.0, 15.0, 15.0)  # ICP tolerances
+FOLLOW = SEARCH[-5:]
 HEAD = 130.0  # mm; two noses closer than this are one head's
-# Among tuning scans no face fell below these, and no sheet, ball or back of a head passed both.
-LEAST_CLOSENESS = 0.42
-LEAST_RELIEF = 0.45
-PLAIN = 0.7  # a closeness that nothing but a rightly placed face reaches
+LEAST_BARE = 0.55
+LEAST_LIKENESS = 0.35  # below every face among the tuning scans, even in one noisy frame
+PLAIN = 0.8  # a likeness that only a rightly placed face reaches
 
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
     pose: Pose
-    closeness: float
+    likeness: float
 
 
 def find_faces(frame: Frame, rolls: tuple[float, ...] = (0.0,)) -> list[Sighting]:
     """Every face that is within about 40° of one of the `rolls`, nearest first."""
     found: list[Sighting] = []
     for nose in nose_candidates(frame, CANDIDATES):
-        if any(face.closeness > PLAIN and _same_head(face, nose) for face in found):
+        if any(face.likeness > PLAIN and _same_head(face, nose) for face in found):
             continue
         points = crop(frame, nose, SEARCH_RADIUS, SPACING)
         if len(points) < 100:
@@ -42,10 +41,10 @@ def find_faces(frame: Frame, rolls: tuple[float, ...] = (0.0,)) -> list[Sighting
         for facing in (_looking_along(nose), _looking_along(_thinnest_axis(points))):
             tried = [_check(points, Pose(facing, nose) @ turned(roll=r), SEARCH) for r in rolls]
             found += [face for face in tried if face]
-            if any(face and face.closeness > PLAIN for face in tried):
+            if any(face and face.likeness > PLAIN for face in tried):
                 break
     faces: list[Sighting] = []
-    for face in sorted(found, key=lambda face: -face.closeness):
+    for face in sorted(found, key=lambda face: -face.likeness):
         if not any(_same_head(better, face.pose.shift) for better in faces):
             faces.append(face)
     return sorted(faces, key=lambda face: face.pose.shift[2])
@@ -58,11 +57,10 @@ def follow(frame: Frame, pose: Pose) -> Sighting | None:
 
 def _check(points: Floats, start: Pose, tolerances: tuple[float, ...]) -> Sighting | None:
     placing = align(points, _target(), start.inverse(), tolerances).pose
-    likeness = Likeness.of(placing.apply(points))
-    closeness = likeness.closeness()
-    if closeness < LEAST_CLOSENESS or likeness.relief() < LEAST_RELIEF:
+    outline = Outline.of(placing.apply(points))
+    if outline.bare() < LEAST_BARE or (likeness := outline.likeness()) < LEAST_LIKENESS:
         return None
-    return Sighting(placing.inverse(), closeness)
+    return Sighting(placing.inverse(), likeness)
 
 
 @cache

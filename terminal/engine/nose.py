@@ -132,7 +132,7 @@ def _bumps(table: Doubles, fx: float, fy: float, furthest: float) -> NDArray[np.
 
 @kernel
 def _cap(table: Doubles, row: int, col: int, dx: int, dy: int, half: int, near: Doubles) -> float:
-    """The lesser bulge towards the camera, in mm, of a place whose shape index is a cap's."""
+    """How nose-like and near a place is, or 0 if its shape index is not a cap's."""
     z = _mean(table, row, col, half)
     for i in range(3):
         for j in range(3):
@@ -145,4 +145,8 @@ def _cap(table: Doubles, row: int, col: int, dx: int, dy: int, half: int, near: 
     if mean - half_gap < 1.0 or 0.5 + math.atan2(mean, half_gap) / math.pi < CAP:
         return 0.0
     slope = math.hypot(near[1, 2] - near[1, 0], near[2, 1] - near[0, 1]) / (2 * REACH)
-    return float((mean - half_gap) / (1 + slope * slope))
+    # A nose stands clear of what is round it at twice the reach too. Noise and hair do not.
+    clear = _ring(table, row, col, 2.4 * dx, half, z)
+    if not 5 < clear < 60:
+        return 0.0
+    return float(min(mean - half_gap, 8) * min(clear, 18) / (1 + slope * slope) / z)

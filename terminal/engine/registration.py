@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from terminal.engine import views
-from terminal.engine.finder import LEAST_RELIEF, PLAIN, find_faces, follow
+from terminal.engine.finder import LEAST_LIKENESS, PLAIN, find_faces, follow
 from terminal.engine.fusion import Fusion
 from terminal.engine.nose import crop
 from terminal.engine.pose import Pose
-from terminal.engine.reference import Likeness
+from terminal.engine.reference import Outline
 from terminal.engine.settling import resample, settle
 from terminal.engine.surface import RADIUS, Surface
 from terminal.scan import Cloud, Doubles, Floats, Frame, Scan
@@ -16,6 +16,7 @@ MARGIN = 8.0  # mm round the crop, for the head's motion and for settling
 FINEST = 1.0  # mm; closer pixels are thinned, since their noise is not independent
 BYSTANDER = 250.0  # mm; a second face this far behind the first is not asking to come in
 LEAST_BARE = 0.6
+LEAST_RELIEF = 0.25
 
 
 class NoFaceError(Exception):
@@ -55,10 +56,10 @@ def finish(fusion: Fusion) -> tuple[Surface, Pose]:
     rough = fusion.surface()
     axes = settle(rough)
     surface = resample(rough, axes)
-    likeness = Likeness.of(surface.points())
-    if likeness.bare() < LEAST_BARE:
+    outline = Outline.of(surface.points())
+    if outline.bare() < LEAST_BARE:
         raise NoFaceError("too much of the face is hidden, turned away or out of view")
-    if likeness.relief() < LEAST_RELIEF:
+    if outline.relief() < LEAST_RELIEF or outline.likeness() < LEAST_LIKENESS:
         raise NoFaceError("what is in view is not shaped like a face")
     return surface, axes
 
@@ -87,12 +88,12 @@ def _fuse(frames: tuple[Frame, ...]) -> tuple[Fusion, Pose]:
 
 def _nearest_face(frame: Frame, any_way_up: bool) -> Pose | None:
     faces = find_faces(frame)
-    if any_way_up and not (faces and faces[0].closeness > PLAIN):
+    if any_way_up and not (faces and faces[0].likeness > PLAIN):
         faces = find_faces(frame, views.ROLLS)
     if not faces:
         return None
-    best = max(face.closeness for face in faces)
-    nearest, *others = (face.pose for face in faces if face.closeness > 0.7 * best)
+    best = max(face.likeness for face in faces)
+    nearest, *others = (face.pose for face in faces if face.likeness > 0.6 * best)
     if others and others[0].shift[2] < nearest.shift[2] + BYSTANDER:
         raise NoFaceError("more than one face is in view")
     return nearest

@@ -27,13 +27,13 @@ HIDDEN = 12.0  # mm behind its neighbours, as the inside of a mesh's mouth is
 def find_in_cloud(points: Floats) -> Pose | None:
     """The pose of the best face among (count, 3) points."""
     sample = points[:: len(points) // MOST_POINTS + 1]
-    best, closeness = None, 0.0
+    best, likeness = None, 0.0
     for view in SQUARE_VIEWS + OBLIQUE_VIEWS if len(points) else []:
         camera, frame = _photograph(sample, view)
         for face in find_faces(frame, ROLLS):
-            if face.closeness > closeness:
-                best, closeness = camera @ face.pose, face.closeness
-        if closeness > PLAIN:
+            if face.likeness > likeness:
+                best, likeness = camera @ face.pose, face.likeness
+        if likeness > PLAIN:
             break
     return best
 
