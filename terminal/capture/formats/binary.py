@@ -1,4 +1,4 @@
-"""Open3D, for binary clouds and meshes.
+"""Open3D, for compressed PCD clouds and STL meshes.
 
 Open3D reports no failure: it returns whatever was in memory, which may be the last person's face.
 So each reader proves that its file is whole before it comes here.
@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from terminal.capture.formats.disk import read_bytes
@@ -20,13 +21,17 @@ from terminal.scan import InputError
 
 def read_points(path: Path, proved: bytes) -> NDArray[Any]:
     """(count, 3), in the file's order, from a file that holds the bytes that were proved whole."""
-    with _open3d(path, proved) as io:
-        return io.read_point_cloud(path).point.positions.numpy()  # type: ignore[no-any-return]
+    with _open3d(path, proved) as open3d:
+        # Not the tensor reader, which crashes on the padding fields that PCL writes.
+        points = np.asarray(open3d.io.read_point_cloud(path).points)
+    if not len(points):
+        raise damaged(path, "its points do not unpack")
+    return points
 
 
 def read_mesh(path: Path, proved: bytes) -> tuple[NDArray[Any], Indices]:
-    with _open3d(path, proved) as io:
-        mesh = io.read_triangle_mesh(path)
+    with _open3d(path, proved) as open3d:
+        mesh = open3d.t.io.read_triangle_mesh(path)
         return mesh.vertex.positions.numpy(), mesh.triangle.indices.numpy()
 
 
@@ -38,7 +43,7 @@ def _open3d(path: Path, proved: bytes) -> Iterator[Any]:
         raise InputError(f"{path}: Open3D does not load ({error}); run faceterm doctor") from None
     open3d.utility.set_verbosity_level(open3d.utility.VerbosityLevel.Error)  # it warns on stdout
     try:
-        yield open3d.t.io
+        yield open3d
     except (KeyError, IndexError, RuntimeError, ValueError):
         raise damaged(path, "Open3D finds no points in it") from None
     if read_bytes(path) != proved:

@@ -61,11 +61,11 @@ def read_unzipped(path: Path) -> bytes:
             check_bytes(
                 path, igzip.GzipFile(fileobj=io.BytesIO(data)).seek(MAX_BYTES + 1), MAX_BYTES
             )
-        data = igzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
+        text: bytes = igzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
     except (EOFError, OSError, isal_zlib.error, zlib.error):
         raise damaged(path, "it does not unzip") from None
-    check_bytes(path, len(data), MAX_BYTES)
-    return data
+    check_bytes(path, len(text), MAX_BYTES)
+    return text
 
 
 def inside(folder: Path, *names: str) -> Path | None:

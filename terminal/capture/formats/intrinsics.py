@@ -127,8 +127,9 @@ def _from_matrix(path: Path, matrix: object) -> Lens:
 def _fields(path: Path, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for key, value in pairs:
-        if fields.setdefault(bare(key), value) != value:
+        if bare(key) in fields and fields[bare(key)] != value:
             raise InputError(f"{path}: gives {key} two values; keep one")
+        fields[bare(key)] = value
     return {key: value for key, value in fields.items() if value is not None}
 
 
@@ -138,5 +139,5 @@ def _number(source: object, name: str, value: object) -> float:
             return number
     except ValueError:
         pass
-    found = "is missing" if value is None else f"is {str(value)[:40]!r}"
+    found = "lacks a value" if value is None else f"is {str(value)[:40]!r}"
     raise InputError(f"{source}: {name} {found}; give a plain number, such as 383.5")

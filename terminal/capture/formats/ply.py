@@ -1,13 +1,17 @@
-"""PLY clouds and meshes, text or binary."""
+"""PLY clouds and meshes, text or binary.
+
+Not through Open3D, whose reader fills a cut-off file with the last file's points, and writes past
+its buffers when x, y and z, or the colours, differ in type.
+"""
 
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from terminal.capture.formats import binary
 from terminal.capture.formats.disk import read_bytes
 from terminal.capture.formats.limits import check_counts, damaged
 from terminal.capture.formats.numbers import read_numbers
@@ -15,24 +19,15 @@ from terminal.capture.formats.surfaces import NO_TRIANGLES, Indices, to_cloud, t
 from terminal.capture.jit import kernel
 from terminal.scan import Cloud, InputError
 
-_SIZES = {"char": 1, "short": 2, "int": 4, "int8": 1, "int16": 2, "int32": 4}
-_SIZES |= {f"u{name}": size for name, size in _SIZES.items()}
-_WHOLE = "|".join(_SIZES)
-_SIZES |= {"float": 4, "float32": 4, "double": 8, "float64": 8}
-_ANY = "|".join(_SIZES)
-# No looser than Open3D's own grammar, so that both find the data at the same byte.
 _HEADER = re.compile(
-    rf"""ply(?P<end>\r?\n)
-    format\ +(?P<format>ascii|binary_little_endian|binary_big_endian)\ +1\.0\ *\r?\n
-    (?P<lines>(?:
-        (?: (?:comment|obj_info)(?:[ \t][^\n\0]{{0,1000}})?
-          | element\ +[!-~]{{1,200}}\ +\d{{1,15}}
-          | property\ +(?:list\ +(?:{_WHOLE})\ +)?(?:{_ANY})\ +[!-~]{{1,200}}
-        )?[ \t\r]*+\n
-    ){{1,1000}}+)
-    end_header(?P=end)""".encode(),
-    re.VERBOSE,
+    rb"(?:\xef\xbb\xbf)?ply\s+(?:comment[^\n]*\n){0,99}"
+    rb"format\s+(ascii|binary_little_endian|binary_big_endian)\s+1\.0"
+    rb"(.{0,100000}?)\nend_header[ \r]*\n",
+    re.DOTALL,
 )
+_WHOLE = {"char": "i1", "short": "i2", "int": "i4", "uchar": "u1", "ushort": "u2", "uint": "u4"}
+_WHOLE |= {np.dtype(code).name: code for code in _WHOLE.values()}
+_TYPES = _WHOLE | {"float": "f4", "float32": "f4", "double": "f8", "float64": "f8"}
 _CORNERS = "vertex_indices", "vertex_index"
 
 
@@ -40,67 +35,72 @@ _CORNERS = "vertex_indices", "vertex_index"
 class _Element:
     name: str
     count: int
-    names: list[str] = field(default_factory=list)
-    sizes: list[tuple[int, int]] = field(default_factory=list)
-    """For each property, the bytes of a list's length (0 if it is no list) and of each value."""
+    types: dict[str, np.dtype[Any]] = field(default_factory=dict)
+    """Of each property's values."""
+    lists: dict[str, int] = field(default_factory=dict)
+    """For the properties that are lists, the bytes that state the length."""
 
 
 def read_ply(path: Path) -> Cloud:
     data = read_bytes(path)
-    header = _HEADER.match(data, 3 if data.startswith(b"\xef\xbb\xbfply") else 0)
+    header = _HEADER.match(data)
     if not header:
         raise damaged(path, "its header is not that of a PLY file")
-    is_text = header["format"] == b"ascii"
-    elements = _elements(path, header["lines"].decode("latin-1"), is_text)
+    layout = header[1].decode()
+    elements = _elements(path, header[2].decode("latin-1"), layout)
     vertex = _vertex_element(path, elements)
-    body = np.frombuffer(data, np.uint8, offset=header.end())
-    if is_text:  # Read as if it were binary, with four bytes for every value.
+    body = coordinates = np.frombuffer(data, np.uint8, offset=header.end())
+    if layout == "ascii":  # From here on it is binary too, with four bytes for every value.
         values = read_numbers(path, body.data, len(body))
-        body = np.clip(values, -1, 2**30).astype("<i4").view(np.uint8)
+        body, coordinates = (
+            values.clip(-1, 2**30).astype("<i4").view(np.uint8),
+            values.view(np.uint8),
+        )
         body.flags.writeable = False
 
-    starts, at, triangles = {}, 0, NO_TRIANGLES
+    at, start, triangles = 0, 0, NO_TRIANGLES
     for element in elements:
-        starts[element.name] = at
-        at, corners = _cross(path, element, body, at, b"big" in header["format"])
+        start = at if element is vertex else start
+        at, corners = _cross(path, element, body, at, "big" in layout)
         if len(corners):
             triangles = triangulate(path, corners)
-
-    if not is_text:
-        return to_cloud(path, binary.read_points(path, data), triangles)
-    if at < len(body):
-        raise damaged(path, "it holds more numbers than it announces")
-    table = values[starts["vertex"] // 4 :][: vertex.count * len(vertex.names)]
-    columns = [vertex.names.index(axis) for axis in "xyz"]
-    return to_cloud(path, table.reshape(vertex.count, -1)[:, columns], triangles)
+    if body[at:].tobytes().strip(b"" if layout == "ascii" else b"\0\r\n "):
+        raise damaged(path, "it holds more than its header announces")
+    records = np.frombuffer(coordinates, list(vertex.types.items()), vertex.count, start)
+    return to_cloud(path, np.column_stack([records[axis] for axis in "xyz"]), triangles)
 
 
-def _elements(path: Path, lines: str, is_text: bool) -> list[_Element]:
+def _elements(path: Path, lines: str, layout: str) -> list[_Element]:
+    def stored(kind: str) -> np.dtype[Any]:
+        order = ">" if "big" in layout else "<"
+        return np.dtype("f4" if layout == "ascii" else order + _TYPES[kind])
+
     elements: list[_Element] = []
     for line in lines.split("\n"):
         match line.split():
-            case ["element", name, count]:
+            case ["element", name, count] if count.isdecimal() and len(count) < 20:
+                check_counts(path, **{"points" if name == "vertex" else "triangles": int(count)})
                 elements.append(_Element(name, int(count)))
-            case ["property", *types, name]:
-                if not elements:
-                    raise damaged(path, "its header has a property before any element")
-                sizes = [4 if is_text else _SIZES[kind] for kind in types if kind != "list"]
-                elements[-1].names.append(name)
-                elements[-1].sizes.append((sizes[0] if len(sizes) == 2 else 0, sizes[-1]))
-    for element in elements:
-        kind = "points" if element.name == "vertex" else "triangles"
-        check_counts(path, **{kind: element.count})
+            case ["property", *_, name] if not elements or name in elements[-1].types:
+                raise damaged(path, f"its property {name[:40]!r} is misplaced or repeated")
+            case ["property", kind, name] if kind in _TYPES:
+                elements[-1].types[name] = stored(kind)
+            case ["property", "list", length, kind, name] if length in _WHOLE and kind in _TYPES:
+                elements[-1].types[name] = stored(kind)
+                elements[-1].lists[name] = stored(length).itemsize
+            case [] | ["comment" | "obj_info", *_]:
+                pass
+            case _:
+                raise damaged(path, f"its header says {line[:40]!r}")
     return elements
 
 
 def _vertex_element(path: Path, elements: list[_Element]) -> _Element:
     found = [element for element in elements if element.name == "vertex"]
-    if len(found) != 1 or any(found[0].names.count(axis) != 1 for axis in "xyz"):
+    if len(found) != 1 or not set("xyz") <= set(found[0].types):
         raise damaged(path, "it has no vertex element with x, y and z")
-    if any(length for length, _ in found[0].sizes):
+    if found[0].lists:
         raise InputError(f"{path}: its vertices carry lists; export it with plain x, y and z")
-    if not found[0].count:
-        raise InputError(f"{path}: holds no points; export the scan again")
     return found[0]
 
 
@@ -108,21 +108,19 @@ def _cross(
     path: Path, element: _Element, body: NDArray[np.uint8], at: int, big_endian: bool
 ) -> tuple[int, Indices]:
     """Where an element ends, having proved that it is all there, and the corners of its faces."""
-    corners = np.empty(0, np.int32)
-    if any(length for length, _ in element.sizes):
-        lists = [name in _CORNERS and element.name == "face" for name in element.names]
-        wanted = lists.index(True) if any(lists) else -1
-        if wanted >= 0:
-            corners = np.empty(
-                (len(body) - at) // element.sizes[wanted][1] + element.count, np.int32
-            )
-        sizes = np.array(element.sizes, np.int64)
+    names, corners = list(element.types), np.empty(0, np.int32)
+    sizes = np.array([(element.lists.get(name, 0), element.types[name].itemsize) for name in names])
+    if element.lists:
+        wanted = -1
+        if element.name == "face" and (found := element.lists.keys() & _CORNERS):
+            wanted = names.index(min(found))
+            corners = np.empty((len(body) - at) // sizes[wanted, 1] + element.count, np.int32)
         at, count = _walk(body, at, element.count, sizes, wanted, big_endian, corners)
         corners = corners[:count]
     else:
-        at += element.count * sum(size for _, size in element.sizes)
+        at += element.count * int(sizes.sum())
     if at > len(body):
-        raise damaged(path, f"it lacks some of its {element.count:,} {element.name} records")
+        raise damaged(path, f"it lacks some of its {element.count:,} {element.name!r} records")
     return at, corners
 
 
@@ -136,7 +134,10 @@ def _walk(
     big_endian: bool,
     corners: Indices,
 ) -> tuple[int, int]:
-    """Steps over records of varying length. Stops past the body's end if they do not fit in it."""
+    """Steps over records of varying length. Stops past the body's end if they do not fit in it.
+
+    `sizes` has, for each property, the bytes of its list's length (0 for none) and of a value.
+    """
     count = 0
     for _ in range(records):
         for place in range(len(sizes)):

@@ -16,7 +16,7 @@ def read_stl(path: Path) -> Cloud:
     count = int.from_bytes(data[_HEADER - 4 : _HEADER], "little")
     if len(data) != _HEADER + _TRIANGLE * count:
         if b"endsolid" not in data[-1024:]:
-            raise damaged(path, "it ends before its last triangle")
+            raise damaged(path, "its length does not fit its count of triangles")
         count = data.count(b"endfacet")
     check_counts(path, triangles=count)
     return to_cloud(path, *binary.read_mesh(path, data))

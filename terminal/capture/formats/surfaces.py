@@ -66,7 +66,7 @@ def to_indices(path: Path, values: Floats) -> Indices:
 
 def _is_measured(points: NDArray[Any]) -> Mask:
     with np.errstate(invalid="ignore"):
-        x, y, z = (np.abs(points) < -NO_VALUE).T
+        x, y, z = ((points > NO_VALUE) & (points < -NO_VALUE)).T
     return np.asarray(x & y & z)
 
 
