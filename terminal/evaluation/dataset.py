@@ -100,29 +100,31 @@ def _from_folder(root: Path) -> list[Entry]:
     if is_burst(root):
         raise InputError(f"{root}: one burst, not a data set; name the folder of all subjects")
     scans = list(_scans(root, ()))
-    tops = [root / scan.relative_to(root).parts[0] for scan in scans]
-    published = [_published_subject(scan) for scan in scans]
-    loose = [scan for scan, top in zip(scans, tops, strict=True) if scan == top and scan.is_file()]
-    # Published sets are flat, or sorted by season. Folders of one subject each give the names.
-    if all(published) and (loose or len(set(zip(tops, published, strict=True))) > len(set(tops))):
-        subjects = published
-    elif loose:
-        odd = next((scan for scan in loose if not _published_subject(scan)), loose[0])
-        raise InputError(
-            f"{odd}: nothing says whose scan this is; "
-            "move it into a folder named for its subject, or list the scans in manifest.csv"
-        )
-    else:
-        subjects = [top.name for top in tops]
-
     by_subject: dict[str, list[Path]] = defaultdict(list)
-    for scan, subject in zip(scans, subjects, strict=True):
+    for scan, subject in zip(scans, _subjects(root, scans), strict=True):
         by_subject[subject].append(scan)
     return [
         Entry(scan, subject)
         for subject, own in by_subject.items()
         for scan in sorted(own, key=lambda scan: not _is_published_neutral(scan))
     ]
+
+
+def _subjects(root: Path, scans: list[Path]) -> list[str]:
+    """The folders' names, unless the set is flat or a folder mixes people, as FRGC's seasons do."""
+    folders = [scan.relative_to(root).parts[0] for scan in scans]
+    published = [_published_subject(scan) for scan in scans]
+    loose = [scan for scan in scans if scan.parent == root and not scan.is_dir()]
+    named = {pair for pair in zip(folders, published, strict=True) if pair[1]}
+    if not loose and len(named) == len(dict(named)):
+        return folders
+    for scan in (*loose, *scans):
+        if not _published_subject(scan):
+            raise InputError(
+                f"{scan}: nothing says whose scan this is; "
+                "give each subject a folder, or list the scans in manifest.csv"
+            )
+    return published
 
 
 def _published_subject(scan: Path) -> str:

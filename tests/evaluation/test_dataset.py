@@ -115,6 +115,7 @@ def test_a_subjects_folder_outranks_a_name_that_looks_published():
     ("names", "path", "message"),
     [
         (["ann.ply"], "set", r"ann\.ply: nothing says whose"),
+        (["may/02463d1.abs", "may/04200d1.abs", "may/x.ply"], "set", r"x\.ply: nothing says whose"),
         (["notes.txt"], "set", "holds no scans"),
         (["depth/0.png"], "set", "one burst"),
         (["ann.ply"], "set/ann.ply", "one scan"),

@@ -36,6 +36,7 @@ _HEADER = re.compile(
         ]
     )
 )
+_MAX_HEADER = 2**16  # bytes
 _SIZES = struct.Struct("<II")  # compressed, then not
 _NORMALS = ["normal_x", "normal_y", "normal_z"]  # Open3D crashes on some without the others
 
@@ -51,7 +52,7 @@ class _Field:
 
 def read_pcd(path: Path) -> Cloud:
     data = read_bytes(path)
-    header = _HEADER.match(data)
+    header = _HEADER.match(data[:_MAX_HEADER])
     if not header or int(header["points"]) != int(header["width"]) * int(header["height"]):
         raise damaged(path, "its header is not that of a PCD file")
     points = int(header["points"])
