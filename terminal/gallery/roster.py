@@ -23,7 +23,7 @@ class RemovedError(Exception):
 
 
 def derived_from(code: Code, model: ShapeModel) -> Derived:
-    return Derived(model.key, code.summary().tobytes(), code.detail())
+    return Derived(model.key, code.summary(model).tobytes(), code.detail())
 
 
 class LiveRoster:
