@@ -48,6 +48,11 @@ def open_source(spec: str, hints: Hints | None = None) -> FrameSource:
         from terminal.capture.realsense.live import RealSense
 
         return RealSense(address.strip())
+    if spec.lower() == "simulated":
+        from terminal.capture.simulation.acts import regulars
+        from terminal.capture.simulation.camera import Paced, SimulatedCamera
+
+        return Paced(SimulatedCamera(idle=regulars()))
     scanners = entry_points(group=PLUG_INS)
     if driver in scanners.names:
         try:

@@ -1,4 +1,4 @@
-"""The one way that the simulator compiles a hot loop."""
+"""How the simulator compiles a hot loop, where it must agree with numpy to the last bit."""
 
 from collections.abc import Callable
 from typing import TypeVar, cast

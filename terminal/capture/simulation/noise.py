@@ -54,7 +54,7 @@ def _stock(grain: float | None) -> Floats:
     return noise.uniform(shape).astype(np.float32) if grain is None else noise.speckle(shape, grain)
 
 
-def blur(image: Floats, sigma: float) -> Floats:
+def blur(image: Reals, sigma: float) -> Floats:
     """What scipy.ndimage.gaussian_filter gives, several times faster."""
     radius = int(4 * sigma + 0.5)
     taps = np.exp(-0.5 * (np.arange(radius + 1) / sigma) ** 2)
@@ -62,7 +62,7 @@ def blur(image: Floats, sigma: float) -> Floats:
 
 
 @kernel
-def _convolve(padded: Floats, taps: Doubles) -> Floats:
+def _convolve(padded: Reals, taps: Doubles) -> Floats:
     """Down and then across, by a symmetric filter given from its middle outwards."""
     radius, wide = len(taps) - 1, padded.shape[1]
     image = np.empty((len(padded) - 2 * radius, wide - 2 * radius), np.float32)

@@ -1,10 +1,10 @@
 """A population is a morphable model of the head. A person is one draw from it."""
 
-import zipfile
 import zlib
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
@@ -17,7 +17,9 @@ from terminal.scan import Floats, InputError, Mask
 WARP_SCALES = ((220, 2.0), (110, 1.0), (55, 0.45), (25, 0.15))
 ASYMMETRY = 0.2  # of a warp: real faces are far more symmetric than not
 MEAN_SHIFT = 1.3  # a warped population's mean moves by this many of its people's warps
+LARGEST_MODEL = 2**30  # bytes, unpacked; ICT-FaceKit takes 20 MB
 FRINGE_BEARD_GLASSES = (0.2, 0.12, 0.2)  # the share of people with each
+_BAD_MODEL = (ValueError, LookupError, TypeError, EOFError, MemoryError, BadZipFile, zlib.error)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +107,8 @@ def load_population(path: Path) -> Population:
     """The population in a head-model file, laid out as docs/simulator.md describes."""
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
+            if sum(entry.file_size for entry in ZipFile(file).infolist()) > LARGEST_MODEL:
+                raise ValueError("it unpacks to more than 1 GiB")
             part, marks = stored["part"], stored["landmarks"].tolist()
             population = Population(
                 mean=stored["mean"].astype(np.float32),
@@ -119,7 +123,7 @@ def load_population(path: Path) -> Population:
                 eyes=(marks[36:42], marks[42:48]),
             )
         _check(population, marks)
-    except (ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+    except _BAD_MODEL as error:
         raise InputError(
             f"{path}: not a head model ({error}); give an .npz in the layout of docs/simulator.md"
         ) from error

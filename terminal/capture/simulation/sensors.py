@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from terminal.capture.simulation.fields import Reals
 from terminal.capture.simulation.jit import kernel
 from terminal.capture.simulation.noise import Noise, blur
 from terminal.capture.simulation.raster import Canvas, Window
@@ -73,16 +74,17 @@ def sense(canvas: Canvas, sensor: Sensor, pattern: Floats, noise: Noise) -> Floa
 
     `pattern` is the speckle that stays the same in every frame, as a projector's dots do.
     """
-    depth, hairiness, shape = canvas.depth, canvas.hairiness, canvas.depth.shape
+    depth: Reals = canvas.depth
+    hairiness, shape = canvas.hairiness, depth.shape
     if not sensor.noise:
         return depth
     slope = _slope(depth, np.float32(sensor.focal))
     seen = (depth > 0) & (slope < STEEPEST)
     fresh = noise.speckle(shape, sensor.grain)
-    error: Floats = sensor.noise * (1 + 0.35 * np.minimum(slope, 4) + 3 * hairiness)
+    error = sensor.noise * (1 + 0.35 * np.minimum(slope, 4) + 3 * hairiness)
     if sensor.kind == "stereo":
         disparity_at_1mm = np.float32(sensor.focal * sensor.baseline)
-        disparity = disparity_at_1mm / np.maximum(depth, 1)
+        disparity: Reals = disparity_at_1mm / np.maximum(depth, 1)
         _hide_shadows(disparity, seen)
         disparity = blur(disparity, 0.8 * sensor.grain) + error * (0.75 * pattern + 0.66 * fresh)
         depth = disparity_at_1mm / np.maximum(np.round(disparity * 32) / 32, 1)
@@ -96,7 +98,7 @@ def sense(canvas: Canvas, sensor: Sensor, pattern: Floats, noise: Noise) -> Floa
     spikes = np.flatnonzero(noise.uniform(shape) < 0.0003 + 0.01 * hairiness)
     depth.reshape(-1)[spikes] += noise.rng.normal(0, 12, len(spikes))
     seen &= noise.speckle(shape, 2.5) <= 3.4 - 3.6 * hairiness
-    return depth * seen
+    return np.multiply(depth, seen, dtype=np.float32)
 
 
 @kernel
@@ -118,7 +120,7 @@ def _slope(depth: Floats, focal: np.float32) -> Floats:
 
 
 @kernel
-def _hide_shadows(disparity: Floats, seen: Mask) -> None:
+def _hide_shadows(disparity: Reals, seen: Mask) -> None:
     """Unsee the pixels that something nearer hides from the second camera."""
     for row in range(len(disparity)):
         leftmost = np.inf
