@@ -1,11 +1,24 @@
 """The `faceterm` command."""
 
+import io
+import os
 import sys
 
 import typer
 
-from terminal.cli import camera, doctor, people, recognise, simulate
-from terminal.cli.output import BAD_INPUT, complain
+from terminal import jit
+from terminal.cli import (
+    camera,
+    doctor,
+    enroll,
+    inspection,
+    log,
+    people,
+    recognise,
+    simulate,
+    storage,
+)
+from terminal.cli.output import BAD_INPUT, complain, tell_of_compiling
 from terminal.scan import InputError
 
 app = typer.Typer(
@@ -15,11 +28,18 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (recognise, people, camera, simulate, doctor):
+for module in (enroll, recognise, inspection, people, log, storage, camera, simulate, doctor):
     app.add_typer(module.commands)
 
 
 def main() -> None:
+    # Scans are spread over the cores, so a BLAS with threads of its own only gets in the way.
+    # It reads these when numpy loads, which is after this line.
+    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # any name, in any locale
+    jit.watchers.append(tell_of_compiling())
     try:
         app(prog_name="faceterm")
     except (InputError, OSError) as error:

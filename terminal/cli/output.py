@@ -2,13 +2,15 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from time import monotonic
 from typing import TypeVar
 
 Item = TypeVar("Item")
 
 NOT_ACCEPTED = 1
 BAD_INPUT = 2
+QUIET = 15.0  # seconds between lines of progress in a log
 
 
 def plain(text: str) -> str:
@@ -27,13 +29,33 @@ def complain(problem: object) -> None:
 
 
 def progress(items: Iterable[Item], label: str, total: int) -> Iterator[Item]:
-    """The items, with a bar on stderr while they last, if someone is watching."""
+    """The items, with a bar on stderr while they last, or in a log a line now and then."""
     if total < 2 or not sys.stderr.isatty():
-        yield from items
+        told = monotonic()
+        for done, item in enumerate(items, start=1):
+            yield item
+            if done < total and monotonic() > told + QUIET:
+                print(f"{label}: {done:,} of {total:,}", file=sys.stderr, flush=True)
+                told = monotonic()
         return
     from rich.console import Console
     from rich.progress import Progress
 
-    console = Console(stderr=True)
+    console = Console(stderr=True, soft_wrap=True)
     with Progress(console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
         yield from bar.track(items, total=total, description=label)
+
+
+def tell_of_compiling() -> Callable[[str], None]:
+    """A watcher of kernels: one line when compiling starts, and on a screen one for each stage."""
+    stages: set[str] = set()
+
+    def tell(module: str) -> None:
+        if not stages:
+            notice = "Compiling for this machine, which is needed once and takes under a minute."
+            print(notice, file=sys.stderr, flush=True)
+        if module not in stages and sys.stderr.isatty():
+            print(f"  {module.removeprefix('terminal.')}", file=sys.stderr, flush=True)
+        stages.add(module)
+
+    return tell

@@ -1,5 +1,118 @@
-"""Commands."""
+"""`faceterm identify` and `verify`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from time import perf_counter
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from terminal.cli.hints import DepthScale, Intrinsics, hints_from
+from terminal.cli.options import ConfigOption, GalleryOption, JsonOption, LevelOption, MethodOption
+from terminal.cli.output import progress
+from terminal.cli.verdicts import Verdict, conclude
+from terminal.engine.decision import Decision
+from terminal.gallery.gallery import Gallery
+from terminal.scan import InputError
+
+if TYPE_CHECKING:
+    from terminal.capture.replay import Hints
+    from terminal.cli.settings import Settings
+    from terminal.engine.surface import Surface
+    from terminal.gallery.recogniser import Recogniser, Result
+
 commands = typer.Typer()
+
+Scans = Annotated[list[str], typer.Argument(metavar="SCAN...", help="Files or burst folders.")]
+
+
+@commands.command()
+def identify(
+    scans: Scans,
+    top: Annotated[
+        int | None, typer.Option(min=1, metavar="K", help="List the K closest people too.")
+    ] = None,
+    level: LevelOption = None,
+    method: MethodOption = None,
+    intrinsics: Intrinsics = None,
+    depth_scale: DepthScale = None,
+    gallery: GalleryOption = None,
+    config: ConfigOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Say who is in each scan (1:N)."""
+    from terminal.cli.settings import load_settings
+
+    settings = load_settings(config, gallery=gallery, level=level, method=method)
+    hints = hints_from(intrinsics, depth_scale)
+    with open_recogniser(settings, read_only=True) as recogniser:
+        _judge(scans, hints, lambda face: recogniser.identify(face, top=top or 1), top, as_json)
+
+
+@commands.command()
+def verify(
+    name: Annotated[str, typer.Argument(metavar="NAME")],
+    scans: Scans,
+    level: LevelOption = None,
+    method: MethodOption = None,
+    intrinsics: Intrinsics = None,
+    depth_scale: DepthScale = None,
+    gallery: GalleryOption = None,
+    config: ConfigOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Say whether each scan is of this person (1:1)."""
+    from terminal.cli.settings import load_settings
+
+    settings = load_settings(config, gallery=gallery, level=level, method=method)
+    hints = hints_from(intrinsics, depth_scale)
+    with open_recogniser(settings, read_only=True) as recogniser:
+        recogniser.gallery.people.named(name)
+        _judge(scans, hints, lambda face: recogniser.verify(name, face), None, as_json)
+
+
+@contextmanager
+def open_recogniser(
+    settings: "Settings", *, create: bool = False, read_only: bool = False
+) -> Iterator["Recogniser"]:
+    """On the gallery, level, method and model that the settings name."""
+    with Gallery.open(
+        settings.gallery, create, settings.key_file, read_only=read_only, terminal=settings.name
+    ) as gallery:
+        from terminal.gallery.recogniser import Recogniser
+
+        yield Recogniser(
+            gallery,
+            settings.level,
+            settings.method,
+            settings.model,
+            progress=lambda stale: progress(stale, "Updating for a new model", len(stale)),
+        )
+
+
+def _judge(
+    scans: list[str],
+    hints: "Hints",
+    judge: Callable[["Surface"], "Result"],
+    top: int | None,
+    as_json: bool,
+) -> None:
+    from terminal.engine.registration import Face
+    from terminal.evaluation.batch import acquire, in_order
+
+    def verdict_on(scan: str) -> Verdict:
+        started, listed = perf_counter(), []
+        face = acquire(scan, hints)
+        if isinstance(face, Face):
+            result = judge(face.surface)
+            verdict = Verdict.of(scan, result, 0)
+            listed = [(candidate.person.name, candidate.score) for candidate in result.candidates]
+        else:
+            decision = Decision.ERROR if isinstance(face, InputError) else Decision.NO_FACE
+            verdict = Verdict(scan, decision, str(face), 0)
+        ms = 1000 * (perf_counter() - started)
+        return replace(verdict, ms=ms, candidates=tuple(listed) if top else None)
+
+    with closing(in_order(verdict_on, scans)) as verdicts:
+        raise conclude(progress(verdicts, "Matching", len(scans)), as_json)

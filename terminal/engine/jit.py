@@ -1,14 +1,3 @@
-"""The one way that this package compiles a hot loop."""
+from terminal.jit import kernel
 
-from collections.abc import Callable
-from typing import TypeVar, cast
-
-import numba
-
-Function = TypeVar("Function", bound=Callable[..., object])
-
-
-def kernel(function: Function) -> Function:
-    """Serial and free of the GIL, so that callers scale with threads. Never pass it a NaN."""
-    compiled = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-    return cast(Function, compiled(function))
+__all__ = ["kernel"]

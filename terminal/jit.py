@@ -1,0 +1,64 @@
+"""The one way that a hot loop is compiled. Importing this module does not load numba."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+watchers: list[Callable[[str], None]] = []
+"""Each is told a kernel's module when that kernel is not in the cache and must be compiled."""
+
+
+def kernel(function: Function) -> Function:
+    """Serial and free of the GIL, so that callers scale with threads. Never pass it a NaN."""
+    return _compiled(function, fastmath=True)
+
+
+def exact_kernel(function: Function) -> Function:
+    """A kernel without fast maths, which gives the same bits on every processor."""
+    return _compiled(function, fastmath=False)
+
+
+def _compiled(function: Function, fastmath: bool) -> Function:
+    numba = _numba()
+    dispatcher = numba.njit(nogil=True, fastmath=fastmath, error_model="numpy")(function)
+    try:
+        dispatcher.enable_caching()
+    except RuntimeError:  # neither the installation nor the user's cache folder can be written
+        with suppress(OSError, RuntimeError):
+            numba.config.CACHE_DIR = os.environ["NUMBA_CACHE_DIR"] = _temporary_cache()
+            dispatcher.enable_caching()
+    return cast(Function, dispatcher)
+
+
+def _temporary_cache() -> str:
+    """The cache holds code, so a folder that anyone else could write is refused."""
+    folder = Path(tempfile.gettempdir(), f"faceterm-cache-{os.getuid()}")
+    folder.mkdir(0o700, exist_ok=True)
+    status = folder.lstat()
+    if status.st_uid != os.getuid() or status.st_mode & 0o077:
+        raise PermissionError(folder)
+    return str(folder)
+
+
+@cache
+def _numba() -> Any:
+    import numba
+    from numba.core import event
+
+    class Compiling(event.Listener):  # type: ignore[misc]
+        def on_start(self, started: Any) -> None:
+            module = started.data["dispatcher"].py_func.__module__
+            for watcher in watchers if module.startswith("terminal.") else ():
+                watcher(module)
+
+        def on_end(self, _: Any) -> None:
+            pass
+
+    event.register("numba:compile", Compiling())
+    return numba
