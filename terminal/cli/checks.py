@@ -130,9 +130,17 @@ def check_gallery(settings: Settings) -> Iterator[Finding]:
 
 
 def check_model(settings: Settings) -> Iterator[Finding]:
-    if settings.model and not settings.model.is_file():
+    if not settings.model:
+        return
+    from terminal.engine.model import load_model
+
+    try:
+        load_model(settings.model)
+    except InputError as error:
         remedy = "make it with faceterm train, or remove model from the settings"
-        yield Finding(Status.FAULT, f"{settings.model} does not exist; {remedy}")
+        yield Finding(Status.FAULT, f"{error}; {remedy}")
+    else:
+        yield Finding(Status.OK, f"{settings.model} loads")
 
 
 CHECKS: dict[str, Callable[[Settings], Iterable[Finding]]] = {

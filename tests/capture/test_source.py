@@ -54,6 +54,7 @@ def test_only_a_camera_is_live():
     Path("12:30").mkdir()
     assert open_source("RealSense:12").live
     assert not open_source("12:30").live
+    assert not open_source("simulated").live
 
 
 def test_a_command_waits_for_a_start_but_not_through_an_outage():

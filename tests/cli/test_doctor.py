@@ -58,6 +58,11 @@ def test_a_gallery_that_others_can_read_or_that_is_damaged_is_a_fault():
     assert path.read_bytes() == cut
 
 
+def test_a_model_that_does_not_load_is_a_fault():
+    Path("faceterm.toml").write_text('model = "faceterm.toml"')
+    assert "not a shape model" in faults()["model"]
+
+
 def test_a_missing_key_is_a_fault_before_there_is_a_gallery():
     Path("faceterm.toml").write_text('key_file = "gone.key"')
     assert "gone.key" in faults()["gallery"]
