@@ -8,10 +8,13 @@ import typer
 
 from terminal import jit
 from terminal.cli import (
+    calibrate,
     camera,
     doctor,
     enroll,
+    evaluate,
     inspection,
+    kiosk,
     log,
     people,
     recognise,
@@ -28,7 +31,20 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (enroll, recognise, inspection, people, log, storage, camera, simulate, doctor):
+for module in (
+    kiosk,
+    enroll,
+    recognise,
+    inspection,
+    people,
+    log,
+    storage,
+    camera,
+    evaluate,
+    calibrate,
+    simulate,
+    doctor,
+):
     app.add_typer(module.commands)
 
 

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -47,21 +47,28 @@ def connect(path: Path | None, key: str | None, mode: str = "mode=rw") -> sqlite
 
 def connect_to_read(path: Path, key: str | None) -> sqlite3.Connection:
     """A connection that changes no byte of the file and leaves no new file behind."""
-    if any(file.exists() for file in side_files(path)):
-        mode = "mode=ro"
+    log, _, journal = side_files(path)
+    if _holds_bytes(log) or _holds_bytes(journal):
+        mode = "mode=ro"  # or closing would fold them into the file
     elif os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK):
         # A writer may start at any time, and SQLite's locks live in side files.
         # Only a connection that could write removes them again.
         mode = "mode=rw"
     else:
-        mode = "immutable=1"
+        mode = "mode=ro" if log.exists() else "immutable=1"
     connection = connect(path, key, mode)
     connection.execute("PRAGMA query_only = ON")
     return connection
 
 
+def _holds_bytes(file: Path) -> bool:
+    with suppress(FileNotFoundError):
+        return file.stat().st_size > 0
+    return False
+
+
 def damaged(path: object, cause: object) -> DamagedError:
-    return DamagedError(f"{path} is damaged ({cause}): put a backup back with `faceterm restore`")
+    return DamagedError(f"{path} is damaged ({cause}): `faceterm restore` takes a sound backup")
 
 
 @contextmanager
@@ -89,7 +96,7 @@ def explained(path: object, key: str | None) -> Iterator[None]:
 def vet(path: Path, key: str | None) -> int:
     """The file's format version, or 0 if it is empty. The file is only read."""
     if not path.is_file():
-        raise InputError(f"{path} is not a file: name a gallery such as gallery.db")
+        raise InputError(f"there is no file {path}: check the name")
     try:
         with explained(path, key), closing(connect_to_read(path, key)) as connection:
             return _version(path, connection)
@@ -112,11 +119,12 @@ def is_plain(path: Path) -> bool:
 
 
 def _version(path: Path, connection: sqlite3.Connection) -> int:
-    version: int
     application, version, tables = connection.execute(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
         " FROM pragma_application_id, pragma_user_version"
     ).fetchone()
+    if path.stat().st_size == 1:  # which SQLite takes for an empty file
+        raise DamagedError(f"{path} is not a gallery")
     if (application, version, tables) == (0, 0, 0):
         return 0
     if application != schema.APPLICATION_ID or version < 1:
@@ -129,4 +137,4 @@ def _version(path: Path, connection: sqlite3.Connection) -> int:
     small = path.stat().st_size <= CHECKED_WHOLE
     if small and connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
         raise damaged(path, "its pages do not add up")
-    return version
+    return int(version)

@@ -5,10 +5,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from math import isfinite
+from time import sleep
 
 from terminal.gallery.store import Store
+from terminal.gallery.times import moment
 
 PAGE = 1000  # events read at a time, so that a slow reader never holds up an erasure
+POLL = 0.2  # seconds between looks when following
 
 
 @dataclass(frozen=True)
@@ -31,14 +34,10 @@ class Filter:
     person: int | None = None
     kinds: Collection[str] = ()
     since: datetime | None = None
-    before: datetime | None = None
+    until: datetime | None = None
 
 
 EVERYTHING = Filter()
-
-
-def moment(seconds: float) -> datetime:
-    return datetime.fromtimestamp(seconds, UTC)
 
 
 class Events:
@@ -81,6 +80,19 @@ class Events:
             yield from page
             after = page[-1].id
 
+    def follow(self, wanted: Filter, after: int) -> Iterator[Event]:
+        """As `read`, and then each new event as it comes, for ever."""
+        while True:
+            newest = self.before_last(0)
+            yield from (event for event in self.read(wanted, after) if event.id <= newest)
+            after = newest  # which a restore may have set back
+            sleep(POLL)
+
+    def before_last(self, count: int, wanted: Filter = EVERYTHING) -> int:
+        """The id after which the last `count` of the wanted events come."""
+        events = self.latest(count + 1, wanted)
+        return events[-1].id if len(events) > count else 0
+
     def latest(
         self, count: int, wanted: Filter = EVERYTHING, before: int = 2**63 - 1
     ) -> list[Event]:
@@ -91,7 +103,7 @@ class Events:
         tests = {
             "events.person = ?": wanted.person,
             "time >= ?": wanted.since and wanted.since.timestamp(),
-            "time < ?": wanted.before and wanted.before.timestamp(),
+            "time <= ?": wanted.until and wanted.until.timestamp(),
             "kind IN (SELECT value FROM json_each(?))": (
                 json.dumps(list(wanted.kinds)) if wanted.kinds else None
             ),

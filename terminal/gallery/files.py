@@ -1,12 +1,17 @@
 """Files that only their owner can read, and that appear whole or not at all."""
 
+import glob
 import os
-import tempfile
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
+
+from terminal.scan import InputError
 
 OWNER_ONLY = 0o600
+DRAFT = ".partial"
 
 
 def side_files(path: Path) -> list[Path]:
@@ -15,7 +20,14 @@ def side_files(path: Path) -> list[Path]:
 
 
 def create_private(path: Path) -> None:
-    path.touch(OWNER_ONLY, exist_ok=False)
+    """Make an empty file, or raise FileExistsError."""
+    _require_folder(path)
+    path.resolve().touch(OWNER_ONLY, exist_ok=False)
+
+
+def _require_folder(path: Path) -> None:
+    if not path.resolve().parent.is_dir():
+        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
 
 
 def make_private(path: Path) -> None:
@@ -36,20 +48,48 @@ def flush_to_disk(path: Path) -> None:
             os.close(descriptor)
 
 
-@contextmanager
-def drafting(path: Path) -> Iterator[Path]:
-    """An empty private file, which takes the place of `path` if the block succeeds."""
+def discard_drafts(path: Path) -> None:
+    """Remove what a program left when it was killed while drafting this file."""
     path = path.resolve()
-    descriptor, name = tempfile.mkstemp(".partial", f"{path.name}.", path.parent)
-    os.close(descriptor)
-    draft = Path(name)
+    for leftover in path.parent.glob(f"{glob.escape(path.name)}.*{DRAFT}*"):
+        leftover.unlink(missing_ok=True)
+
+
+@contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """An empty private file beside `path`, which is gone afterwards unless it was published."""
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is not a file: give the name of one")
+    _require_folder(path)
+    discard_drafts(path)
+    draft = Path(f"{path.resolve()}.{secrets.token_hex(4)}{DRAFT}")
+    create_private(draft)
     try:
         yield draft
-        flush_to_disk(draft)
-        for stale in side_files(path):
-            stale.unlink(missing_ok=True)
-        draft.replace(path)
-        flush_to_disk(path)
     finally:
         for leftover in (draft, *side_files(draft)):
             leftover.unlink(missing_ok=True)
+
+
+def publish(draft: Path, path: Path) -> None:
+    """Put a finished draft in the place of `path`, in one step."""
+    path = path.resolve()
+    if path.exists() and path.stat().st_uid != draft.stat().st_uid:
+        # An administrator must not take the file away from the service that uses it.
+        with suppress(PermissionError):
+            os.chown(draft, path.stat().st_uid, path.stat().st_gid)
+    flush_to_disk(draft)
+    for stale in side_files(path):
+        stale.unlink(missing_ok=True)
+    draft.replace(path)
+    flush_to_disk(path)
+
+
+def wipe(file: BinaryIO) -> None:
+    """Overwrite an open file with zeros, provided that no name leads to it any more."""
+    status = os.fstat(file.fileno())
+    if status.st_nlink == 0:
+        while remaining := status.st_size - file.tell():
+            file.write(bytes(min(remaining, 1 << 20)))
+        file.flush()
+        os.fsync(file.fileno())

@@ -21,6 +21,11 @@ if TYPE_CHECKING:
 
     from terminal.engine.surface import Surface
 
+NAMELESS = "SELECT key FROM people EXCEPT SELECT person FROM names"
+TEMPLATES_IN_FILE_ORDER = """
+SELECT id FROM templates LEFT JOIN surfaces ON template = id ORDER BY surfaces.rowid
+"""
+
 
 class Gallery:
     """Threads may share one, and processes may each open the same file.
@@ -101,13 +106,8 @@ class Gallery:
                 problems.append(f"{name} is damaged: its pages and indexes do not agree")
             if self.store.rows("PRAGMA foreign_key_check") or self.store.rows(NAMELESS):
                 problems.append(f"{name} is damaged: some of a person's records are missing")
-            for row in self.store.rows("SELECT template FROM surfaces WHERE template NOT NULL"):
+            for row in self.store.rows(TEMPLATES_IN_FILE_ORDER):
                 self.templates.fetch(row)
         except DamagedError as error:
             problems.append(str(error))
         return problems
-
-
-NAMELESS = """
-SELECT key FROM people EXCEPT SELECT person FROM names
-"""

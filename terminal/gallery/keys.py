@@ -4,7 +4,7 @@ import re
 import secrets
 from pathlib import Path
 
-from terminal.gallery.files import create_private, flush_to_disk
+from terminal.gallery.files import draft_of, publish
 from terminal.scan import InputError
 
 
@@ -14,7 +14,8 @@ def read_key(key_file: Path) -> str:
         with key_file.open(encoding="utf-8-sig", errors="replace") as file:
             digits = file.read(1000).strip()
     except OSError as error:
-        raise InputError(f"cannot read the key file {key_file}: {error.strerror}") from error
+        remedy = "mend key_file in the settings, or make a first key with `faceterm encrypt`"
+        raise InputError(f"cannot read the key {key_file}: {error.strerror}; {remedy}") from error
     if not re.fullmatch("[0-9a-fA-F]{64}", digits):
         raise InputError(
             f"{key_file} is not a key file: it must hold 64 hexadecimal digits, "
@@ -25,6 +26,8 @@ def read_key(key_file: Path) -> str:
 
 def write_key(key_file: Path) -> None:
     """Make a new key. An existing file is never replaced."""
-    create_private(key_file)
-    key_file.write_text(secrets.token_hex(32) + "\n")
-    flush_to_disk(key_file)
+    with draft_of(key_file) as draft:
+        draft.write_text(secrets.token_hex(32) + "\n")
+        if key_file.exists():
+            raise InputError(f"{key_file} exists, and a key is never replaced")
+        publish(draft, key_file)

@@ -7,8 +7,9 @@ from datetime import UTC, date, datetime
 from typing import Any
 
 from terminal.gallery import names
-from terminal.gallery.events import Events, moment
+from terminal.gallery.events import Events
 from terminal.gallery.store import Store
+from terminal.gallery.times import moment
 from terminal.scan import InputError
 
 SELECT = """
@@ -153,11 +154,7 @@ class People:
             holder = self.find(name)
             if holder and holder.key != key:
                 raise InputError(f"{holder.name!r} is already enrolled: choose another name")
-            db.execute(
-                "UPDATE names SET person = NULL, bucket = NULL, name = NULL, folded = NULL"
-                " WHERE person = ?",
-                [key],
-            )
+            db.execute("UPDATE names SET person = NULL WHERE person = ?", [key])  # blanks it
             row = [key, names.bucket(folded), name, folded]
             db.execute("INSERT INTO names VALUES (?, ?, ?, ?)", row)
 

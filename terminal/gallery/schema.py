@@ -2,6 +2,7 @@
 
 A table that holds something of a person needs only a column that
 `REFERENCES people ON DELETE CASCADE`, and an index on it: `erase` and `people show` then cover it.
+`people show` withholds the value of any column whose name ends in `_hash`.
 
 SQLite zeroes what it deletes, but when it rebalances a tree it can leave stale copies of the
 rows that it moved. So the tables that hold names and faces are *still*: their rows are appended,
@@ -36,16 +37,15 @@ CREATE TABLE people (
 CREATE INDEX people_by_absence ON people (seen_at_service);
 
 CREATE TABLE names (             -- still
-    person INTEGER UNIQUE REFERENCES people,
+    person INTEGER UNIQUE REFERENCES people ON DELETE SET NULL,
     bucket INTEGER,              -- 16 bits of a hash: enough to find a name, too few to tell it
     name TEXT,
     folded TEXT
 );
 CREATE INDEX names_by_bucket ON names (bucket);
 
-CREATE TRIGGER blank_name BEFORE DELETE ON people BEGIN
-    UPDATE names SET person = NULL, bucket = NULL, name = NULL, folded = NULL
-        WHERE person = old.key;
+CREATE TRIGGER blank_name AFTER UPDATE OF person ON names WHEN new.person IS NULL BEGIN
+    UPDATE names SET bucket = NULL, name = NULL, folded = NULL WHERE rowid = new.rowid;
 END;
 
 CREATE TABLE templates (
@@ -108,7 +108,7 @@ CREATE INDEX events_by_age ON events (at_service);
 
 CREATE TABLE service (           -- one row
     seconds REAL NOT NULL,       -- how long a kiosk has run on this gallery
-    unswept INTEGER NOT NULL     -- erasures whose old pages may still be in the write-ahead log
+    unswept INTEGER NOT NULL     -- a random mark while erased bytes may remain in old pages, or 0
 );
 INSERT INTO service VALUES (0, 0);
 

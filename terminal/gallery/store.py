@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from terminal.gallery import schema
 from terminal.gallery.connection import PATIENCE, connect, connect_to_read, driver, explained, vet
-from terminal.gallery.files import create_private, make_private
+from terminal.gallery.files import create_private, discard_drafts, make_private
 from terminal.scan import InputError
 
 if TYPE_CHECKING:
@@ -23,10 +23,12 @@ SWEEP_PATIENCE = 10.0  # seconds that an erasure waits for readers of the old pa
 
 
 class Store:
-    def __init__(self, path: Path | None, key: str | None, *, read_only: bool = False) -> None:
+    def __init__(
+        self, path: Path | None, key: str | None, *, read_only: bool = False, name: str = ""
+    ) -> None:
         """Connect to a file that `vet` has passed, or with no path to a new one in memory."""
         self.path, self.key, self.read_only = path, key, read_only
-        self.name = str(path or "the gallery")
+        self.name = name or str(path or "the gallery")
         self._lock = threading.RLock()
         self._file = path and path.absolute()
         self._inode = path and path.stat().st_ino
@@ -36,13 +38,17 @@ class Store:
                 self._connection = connect_to_read(path, key)
             else:
                 self._connection = connect(path, key)
-                self._prepare_to_write()
+                try:
+                    self._prepare_to_write()
+                except BaseException:
+                    self.close()
+                    raise
 
     @classmethod
     def open(cls, path: Path, key: str | None, *, create: bool, read_only: bool) -> Store:
         if create and not read_only:
             with suppress(FileExistsError):
-                create_private(path.resolve())
+                create_private(path)
         version = vet(path, key) if path.exists() else 0
         if version == 0 and (read_only or not create):
             raise InputError(f"there is no gallery at {path}: enrol someone, or give --gallery")
@@ -140,7 +146,7 @@ class Store:
     def sweep_after_commit(self) -> None:
         """Note, inside a transaction, that it destroys something personal."""
         with self.transaction() as db:
-            db.execute("UPDATE service SET unswept = unswept + 1")
+            db.execute("UPDATE service SET unswept = random() | 1")
             self._sweep_due = True
 
     def sweep(self, patience: float = 0.0) -> bool:
@@ -154,6 +160,8 @@ class Store:
             return True
         if self.read_only or not self._retry(self._empty_log, patience):
             return False
+        if self._file:
+            discard_drafts(self._file)
         with self.transaction() as db:
             db.execute("UPDATE service SET unswept = 0 WHERE unswept = ?", [unswept])
         return True

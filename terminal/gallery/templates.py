@@ -19,6 +19,14 @@ if TYPE_CHECKING:
 
 MOST_TEMPLATES = 5  # for one person
 
+FETCH = """
+SELECT id, templates.person, surfaces.data, model, summaries.data, details.data FROM templates
+LEFT JOIN surfaces ON surfaces.template = id
+LEFT JOIN summaries ON summaries.template = id
+LEFT JOIN details ON details.template = id
+WHERE id = ?
+"""
+
 
 @dataclass(frozen=True)
 class Derived:
@@ -154,15 +162,6 @@ class Templates:
             return Template(template, person, codec.decode(data), derived)
         except (TypeError, ValueError) as error:
             raise damaged(self._store.name, "a template fails its checksum") from error
-
-
-FETCH = """
-SELECT id, templates.person, surfaces.data, model, summaries.data, details.data FROM templates
-LEFT JOIN surfaces ON surfaces.template = id
-LEFT JOIN summaries ON summaries.template = id
-LEFT JOIN details ON details.template = id
-WHERE id = ?
-"""
 
 
 def lacking_ids(store: Store, model: str) -> list[int]:

@@ -1,0 +1,73 @@
+"""All that is held on one person, found by following the schema, so that no table is missed."""
+
+from base64 import b64encode
+from collections.abc import Iterator
+
+from terminal.gallery.people import Person
+from terminal.gallery.store import Store
+from terminal.gallery.times import moment, stamp
+
+Record = dict[str, object]
+
+TIMES = {"time", "enrolled"}
+BOOKKEEPING = {"person", "template", "at_service"}
+SECRET = "_hash"  # a column whose name ends so is only said to be set
+
+TABLES_OF_PEOPLE = """
+SELECT name, "from" FROM sqlite_master, pragma_foreign_key_list(name)
+WHERE type = 'table' AND "table" = 'people' AND name NOT IN ('names', 'templates') ORDER BY name
+"""
+
+TEMPLATES = """
+SELECT enrolled, digest, surfaces.data AS surface,
+    model, summaries.data AS summary, details.data AS detail
+FROM templates JOIN surfaces ON surfaces.template = id
+LEFT JOIN summaries ON summaries.template = id LEFT JOIN details ON details.template = id
+WHERE templates.person = ? ORDER BY surfaces.rowid
+"""
+
+
+def outline(person: Person) -> Record:
+    """A person as JSON values."""
+    return {
+        "name": person.name,
+        "templates": person.templates,
+        "enabled": person.enabled,
+        "id": person.id,
+        "valid_from": person.valid_from and person.valid_from.isoformat(),
+        "valid_until": person.valid_until and person.valid_until.isoformat(),
+        "enrolled": stamp(person.enrolled),
+        "last_seen": person.last_seen and stamp(person.last_seen),
+        "consent": {
+            "time": stamp(person.consent.time),
+            "how": person.consent.how,
+            "by": person.consent.by,
+        },
+    }
+
+
+def holdings(store: Store, key: int) -> dict[str, list[Record]]:
+    """Their rows in every table that refers to people, as JSON values. Bytes are in base64."""
+    with store.snapshot():
+        queries = {"templates": TEMPLATES} | {
+            table: f'SELECT * FROM "{table}" WHERE "{column}" = ?'
+            for table, column in store.rows(TABLES_OF_PEOPLE)
+        }
+        return {table: list(_records(store, sql, key)) for table, sql in queries.items()}
+
+
+def _records(store: Store, sql: str, key: int) -> Iterator[Record]:
+    with store.connection() as connection:
+        cursor = connection.execute(sql, [key])
+        columns = [column for column, *_ in cursor.description]
+        for row in cursor.fetchall():
+            cells = zip(columns, row, strict=True)
+            yield {name: _shown(name, value) for name, value in cells if name not in BOOKKEEPING}
+
+
+def _shown(column: str, value: object) -> object:
+    if column.endswith(SECRET):
+        return value is not None
+    if column in TIMES and isinstance(value, float):
+        return stamp(moment(value))
+    return b64encode(value).decode() if isinstance(value, bytes) else value
