@@ -36,13 +36,12 @@ def pose_head(
     """The head, with its nose tip at the origin."""
     population = person.population
     shape = (person.shape + _expression(population, expression, rng)).astype(np.float64)
-    shape -= shape[population.nose_tip].copy()
     lift, hairiness = _hair_and_flesh(person, rng)
     vertices = shape + vertex_normals(shape, population.triangles) * lift[:, None]
     head = Mesh(vertices, population.triangles, hairiness.astype(np.float64))
     if may_wear_glasses and person.has_glasses and rng.random() < 0.7:
-        return join(head, *_spectacles(population, shape))
-    return head
+        head = join(head, *_spectacles(population, shape))
+    return head.moved(-shape[population.nose_tip])
 
 
 def _expression(population: Population, expression: str, rng: np.random.Generator) -> Reals:
