@@ -1,5 +1,7 @@
 """The `faceterm` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -55,6 +57,7 @@ def main() -> None:
         os.environ.setdefault(variable, "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # any name, in any locale
+    atexit.register(gc.freeze)  # collecting numba's objects at exit takes longer than a match
     jit.watchers.append(tell_of_compiling())
     try:
         app(prog_name="faceterm")

@@ -36,9 +36,7 @@ class OperatorPin:
 
     def set(self, pin: str) -> None:
         """Replaces any PIN, and ends its pause."""
-        if not (pin.isascii() and pin.isdigit() and SHORTEST <= len(pin) <= LONGEST):
-            raise InputError(f"a PIN is {SHORTEST} to {LONGEST} digits, so that a keypad can type it")
-        hashed = PasswordHasher().hash(pin)
+        hashed = PasswordHasher().hash(vetted(pin))
         with self._gallery.transaction():
             self._gallery.state.set(HASH_KEY, hashed)
             self._gallery.state.delete(LOCKOUT_KEY)
@@ -75,6 +73,12 @@ class OperatorPin:
             lockout.clear()
             gallery.events.record("unlock", reason="the operator's screens were opened")
         return Attempt(True)
+
+
+def vetted(pin: str) -> str:
+    if not (pin.isascii() and pin.isdigit() and SHORTEST <= len(pin) <= LONGEST):
+        raise InputError(f"a PIN is {SHORTEST} to {LONGEST} digits, so that a keypad can type it")
+    return pin
 
 
 def _too_many(seconds: float) -> str:

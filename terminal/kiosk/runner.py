@@ -15,6 +15,7 @@ from terminal.gallery.people import Consent
 from terminal.kiosk.explanation import Explanation
 from terminal.kiosk.machine import Kiosk
 from terminal.kiosk.pin import OperatorPin
+from terminal.kiosk.rehearsal import warm_up
 from terminal.kiosk.upkeep import Upkeep
 from terminal.kiosk.view import StatusItem, View
 from terminal.scan import Frame
@@ -85,6 +86,7 @@ class Runner:
         items = self.source.frames()
         try:
             self.upkeep.tick()
+            warm_up(self.kiosk.recogniser)
             for item in self._at_its_speed(items) if self._paced else items:
                 if self._stopping.is_set():
                     return

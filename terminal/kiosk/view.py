@@ -31,6 +31,7 @@ class Guidance(StrEnum):
     STILL = "Hold still"
     UNCOVER = "Uncover your face"
     ALONE = "One at a time, please"
+    STEP_AWAY = "Step away before trying again"
     TURN_LEFT = "Turn your head a little to the left"
     TURN_RIGHT = "Turn your head a little to the right"
     TURN_UP = "Lift your chin a little"
@@ -135,7 +136,7 @@ class View:
     enrolment: EnrolmentView | None = None
     """Set in the phase `enrolling`, which lasts until the enrolment is cancelled or dismissed."""
     pause_left: float = 0.0
-    camera: StatusItem = StatusItem("camera", "starting")  # noqa: RUF009 (frozen)
+    camera: StatusItem = StatusItem("camera", "starting")
     frame_rate: float = 0.0
     people: int = 0
     status: tuple[StatusItem, ...] = ()

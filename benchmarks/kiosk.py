@@ -1,0 +1,226 @@
+"""The kiosk on simulated visits: `python -m benchmarks.kiosk [PART...] [--seed N]`."""
+
+import argparse
+import resource
+import time
+from collections import Counter
+from dataclasses import replace
+from itertools import chain, cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.populations import head_model
+from terminal.capture.simulation import acts
+from terminal.capture.simulation.camera import SimulatedCamera
+from terminal.capture.simulation.decoys import DECOYS
+from terminal.capture.simulation.scans import render_decoy, render_scan
+from terminal.capture.simulation.sensors import SENSORS
+from terminal.engine.evidence import same_face
+from terminal.gallery.gallery import Gallery
+from terminal.gallery.people import Consent
+from terminal.gallery.recogniser import Recogniser
+from terminal.kiosk.glimpses import ANOTHER, GLIMPSE, SAME, Evidence, Glimpses
+from terminal.kiosk.machine import Kiosk
+from terminal.kiosk.rehearsal import rehearse, warm_up
+from terminal.kiosk.runner import Runner
+from terminal.kiosk.tracking import Tracker
+from terminal.kiosk.upkeep import Upkeep
+from terminal.kiosk.visit import CHANCES, LOOKS_AT
+from terminal.scan import FRAME_RATE, Frame, Lens
+
+MEMBERS, BURST = 20, 30
+EMPTY = [Frame(np.full((48, 64), 2000, np.float32), Lens(50, 50, 32, 24))] * 5
+
+
+class Site:
+    """Twenty members, each enrolled from one scan. Everyone numbered higher is a stranger."""
+
+    def __init__(self, gallery, sensor, seed):
+        self.sensor, self.seed, self.recogniser = SENSORS[sensor], seed, Recogniser(gallery)
+        for person in range(MEMBERS):
+            self.recogniser.enrol(str(person), self.scan(person, 0), Consent("simulated", "nobody"))
+
+    def scan(self, person, scan, frames=BURST):
+        return render_scan(head_model(), self.sensor, self.seed, person, scan, frames=frames).scan
+
+    def camera(self, script):
+        """At 848 x 480, with people who walk up, sway and leave."""
+        return SimulatedCamera(script, population=head_model(), seed=self.seed)
+
+    def visits(self, bursts):
+        """The outcomes of each burst, in one recording with an empty room between."""
+        kiosk, outcomes = Kiosk(self.recogniser, rehearsal=True), []
+        kiosk.doorkeeper.listeners.append(outcomes.append)
+        for burst in bursts:
+            for frame in (*burst, *EMPTY):
+                kiosk.see(replace(frame, time=0.0))
+            yield outcomes.copy()
+            outcomes.clear()
+
+    def glimpses(self, frames):
+        tracker, glimpses = Tracker(), Glimpses(self.recogniser.model)
+        scenes = (tracker.see(frame, i / FRAME_RATE) for i, frame in enumerate(frames))
+        return [glimpse for scene in scenes if (glimpse := glimpses.take(scene))]
+
+
+def summary(visits):
+    outcomes = list(chain.from_iterable(visits))
+    median, slow = np.percentile([outcome.seconds for outcome in outcomes], (50, 95))
+    print(
+        f"  {len(visits)} visits, {sum(len(v) != 1 for v in visits)} without exactly one decision"
+    )
+    print(f"  camera time to a decision: median {median:.2f} s, 95th percentile {slow:.2f} s")
+    for (decision, reason), count in Counter((o.decision, o.reason) for o in outcomes).items():
+        print(f"  {count:5d} {decision}: {reason}")
+
+
+def members(site, count=100):
+    people = [turn % MEMBERS for turn in range(count)]
+    visits = list(site.visits(site.scan(p, 1 + i // MEMBERS).data for i, p in enumerate(people)))
+    names = [[o.person.name for o in visit if o.person] for visit in visits]
+    right = sum(let_in == [str(person)] for let_in, person in zip(names, people, strict=True))
+    summary(visits)
+    print(
+        f"  let in as themselves: {right / count:.1%}; as another: {sum(map(len, names)) - right}"
+    )
+
+
+def strangers(site, count=1000):
+    summary(list(site.visits(site.scan(MEMBERS + i, 1).data for i in range(count))))
+
+
+def decoys(site, count=10):
+    for kind in DECOYS:
+        bursts = (
+            render_decoy(head_model(), site.sensor, site.seed, kind, scan, frames=12).scan.data
+            for scan in range(count)
+        )
+        said = Counter(" ".join(o.decision for o in visit) for visit in site.visits(bursts))
+        print(f"  {kind}: {dict(said)}")
+
+
+def looks(site, count=50):
+    """How many times as often a stranger passes a mark at some look as at any one look."""
+    scores = []
+    for person in range(MEMBERS, MEMBERS + count):
+        first, *later = site.glimpses(site.scan(person, 1, LOOKS_AT[-1]).data)
+        evidence, taken = Evidence(first), []
+        for number, glimpse in enumerate([None, *later], 1):
+            if glimpse:
+                evidence.add(glimpse)
+            if number * GLIMPSE in LOOKS_AT or (number == len(later) + 1 and len(taken) < 6):
+                found = site.recogniser.identify(evidence.surface(), top=MEMBERS).candidates
+                taken.append([c.score for c in sorted(found, key=lambda c: c.person.name)])
+        scores += [np.transpose(taken)] * (len(taken) == len(LOOKS_AT))
+    pairs = np.concatenate(scores)
+    for share in (0.1, 0.03, 0.01):
+        ever = (pairs > np.quantile(pairs, 1 - share, axis=0)).any(axis=1).mean()
+        print(f"  a mark that {share:.0%} of {len(pairs)} pairs pass: {ever / share:.2f} chances")
+    print(f"  the kiosk allows for {CHANCES}")
+
+
+def swaps(site, count=40):
+    """The odds that tell one person from the next, and whole visits with a swap in place."""
+    model = site.recogniser.model
+    seen = [[site.glimpses(site.scan(p, s, 12).data) for s in (1, 2)] for p in range(count)]
+    seen = [(one, other) for one, other in seen if one and other]
+    kinds = {
+        "one visit": [(one[0], g) for one, _ in seen for g in one[1:]],
+        "another pose and expression": [(one[0], g) for one, other in seen for g in other],
+        "two people": [(a[0][0], b[1][0]) for a in seen for b in seen if a is not b],
+    }
+    for kind, pairs in kinds.items():
+        odds = np.array([same_face(a.code, b.code, model) for a, b in pairs])
+        marks = np.percentile(odds, (0, 1, 50, 99, 100)).round().tolist()
+        shares = f"{np.mean(odds > SAME):.2%} the same, {np.mean(odds < ANOTHER):.2%} another"
+        print(f"  {kind}: {shares}; least, 1%, median, 99% and most {marks}")
+    told = Counter()
+    for turn in range(count):
+        before = 1 + turn % 5  # frames
+        act = acts.swap(turn % MEMBERS, MEMBERS + turn, (before - 0.5) / FRAME_RATE, 0.8)
+        outcomes = list(
+            rehearse(site.recogniser, site.camera([replace(act, walks=False)]).frames())
+        )
+        told["let in after leaving"] += any(
+            o.person and o.seconds * FRAME_RATE > before + 0.5 for o in outcomes
+        )
+        told["stranger answered"] += bool(outcomes) and outcomes[-1].person is None
+    print(f"  of {count} members replaced by a stranger within 5 frames: {dict(told)}")
+
+
+class Loop:
+    """Frames that were rendered beforehand, over and over."""
+
+    name, live = "loop", False
+
+    def __init__(self, site, script, count=None):
+        self._frames = list(site.camera(script).frames())
+        self.count, self.costs = count or len(self._frames), []
+
+    def frames(self):
+        for number, frame in enumerate(islice(cycle(self._frames), self.count)):
+            started = time.process_time()
+            yield replace(frame, time=number / FRAME_RATE)
+            self.costs.append(time.process_time() - started)
+
+    def run(self, site):
+        kiosk = Kiosk(site.recogniser)
+        Runner(kiosk, self, Upkeep(kiosk)).run()
+        return 1000 * np.array(self.costs)
+
+
+def speed(site):
+    scripts = {
+        "an empty room": [acts.empty_room(3)],
+        "someone passing behind": [acts.passer_by(None, 99)],
+        "a member": [replace(acts.visit(0), walks=False)],
+        "a stranger": [replace(acts.visit(99), walks=False)],
+        "a print": [replace(acts.decoy(), walks=False)],
+        "two at once": [replace(acts.pair(0, 1), walks=False)],
+    }
+    for label, script in scripts.items():
+        ms = Loop(site, script).run(site)
+        share = ms.mean() * FRAME_RATE / 1000
+        print(
+            f"  {label}: {ms.mean():.2f} ms a frame ({share:.1%} of a core), worst {ms.max():.0f}"
+        )
+
+
+def memory(site, count=100_000):
+    visits = (acts.visit(0, 0.5), acts.visit(99, 0.5), acts.decoy(seconds=0.3))
+    script = [step for act in visits for step in (replace(act, walks=False), acts.empty_room(2))]
+    loop, kiosk = Loop(site, script, count), Kiosk(site.recogniser)
+    for number, frame in enumerate(loop.frames(), 1):
+        kiosk.see(frame)
+        kiosk.view()
+        loop.costs.clear()
+        if number % (count // 5) == 0:
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            now = int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
+            print(f"  {number} frames: {now / 2**20:.1f} MB resident, {peak:.0f} at most")
+
+
+PARTS = {p.__name__: p for p in (members, strangers, decoys, looks, swaps, speed, memory)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(PARTS), metavar="|".join(PARTS))
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--sensor", default="d415", choices=SENSORS)
+    parser.add_argument("--count", type=int, help="visits, or frames for memory")
+    options = parser.parse_args()
+    with TemporaryDirectory() as folder, Gallery.open(Path(folder, "gallery.db"), True) as gallery:
+        site = Site(gallery, options.sensor, options.seed)
+        warm_up(site.recogniser)
+        for name in options.parts:
+            print(name, flush=True)
+            PARTS[name](site, *[options.count] * bool(options.count and name != "speed"))
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()

@@ -1,0 +1,185 @@
+"""The kiosk: frames in, one outcome a visit out. It has no thread, camera or screen of its own."""
+
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from terminal.engine.decision import Decision
+from terminal.gallery.people import Consent
+from terminal.gallery.recogniser import Recogniser, Result
+from terminal.kiosk.doorkeeper import Doorkeeper, fault
+from terminal.kiosk.enrolment import Enrolment
+from terminal.kiosk.explanation import Explanation
+from terminal.kiosk.glimpses import GLIMPSE, Glimpse, Glimpses
+from terminal.kiosk.placement import picture
+from terminal.kiosk.tracking import Scene, Tracker
+from terminal.kiosk.view import Guidance, Outcome, Phase, View
+from terminal.kiosk.visit import Visit
+from terminal.scan import FRAME_RATE, Frame
+
+SHOWN = 3.0  # seconds that a decision stays on the screen
+ABANDONED = 30.0  # seconds after which an enrolment's last page gives way to visitors
+
+
+class Kiosk:
+    def __init__(
+        self,
+        recogniser: Recogniser,
+        clock: Callable[[], float] = time.time,
+        *,
+        rehearsal: bool = False,
+    ) -> None:
+        """`clock` gives Unix time. A rehearsal writes nothing and never pauses."""
+        self.recogniser, self._clock, self._switched_on = recogniser, clock, clock()
+        self.doorkeeper = Doorkeeper(recogniser.gallery, self._pause_clock, rehearsal)
+        self.enrolment: Enrolment | None = None
+        self.explanation: Explanation | None = None
+        self._tracker, self._glimpses = Tracker(), Glimpses(recogniser.model)
+        self._scene: Scene | None = None
+        self._visit: Visit | None = None
+        self._now = self._shown_until = 0.0
+        self._stamp: float | None = None
+        self._outcome: Outcome | None = None
+        self._admitted: int | None = None
+
+    def see(self, frame: Frame) -> None:
+        """Takes the next frame. Whatever goes wrong, the door stays shut and the kiosk goes on."""
+        step = 0.0 if self._stamp is None else frame.time - self._stamp
+        # Stamps start again when a camera does, or where recordings were joined.
+        self._now, self._stamp = self._now + (step if step > 0 else 1 / FRAME_RATE), frame.time
+        self._guarded(lambda: self._see(frame))
+
+    def end(self) -> None:
+        """A recording is over, so whoever is there is judged on the frames so far."""
+        self._guarded(self._end)
+        self._scene = self._stamp = None
+        self._tracker = Tracker()
+        self._vacate()
+
+    def lose_camera(self) -> None:
+        """Someone who was already answered is remembered, in case they are still there after."""
+        if self.enrolment and not self.enrolment.over and self.enrolment.face:
+            self.enrolment.refuse("the camera stopped")
+        self._decide(Result(Decision.ERROR, "the camera stopped"))
+        self._tracker, self._scene, self._shown_until = Tracker(), None, 0.0
+
+    def start_enrolment(self, name: str, consent: Consent, *, force: bool = False) -> Enrolment:
+        """`force` is as for `Recogniser.enrol`."""
+        self._give_up()
+        self._glimpses = Glimpses(self.recogniser.model)
+        self.enrolment = Enrolment(self.recogniser, name, consent, force, self._now)
+        return self.enrolment
+
+    def cancel_enrolment(self) -> None:
+        if self.enrolment and self.enrolment.face and not (self._scene and self._scene.empty):
+            # They came to enrol and not to go in.
+            self._visit = Visit(self.recogniser, self._now)
+            self._visit.face, self._visit.decided = self.enrolment.face, True
+        self.enrolment, self._shown_until = None, 0.0
+
+    def view(self) -> View:
+        scene, visit, pause = self._scene, self._visit, self.doorkeeper.pause_left
+        if scene is None:
+            enrolment = self.enrolment.view() if self.enrolment else None
+            return View(Phase.ENROLLING if enrolment else Phase.IDLE, enrolment=enrolment)
+        shown, placed = picture(scene.frame, scene.face), scene.advice is None
+        if self.enrolment:
+            guidance = self.enrolment.guidance(scene)
+            return View(Phase.ENROLLING, guidance, placed, shown, enrolment=self.enrolment.view())
+        if self._now < self._shown_until:
+            return View(Phase.DECIDED, None, placed, shown, self._outcome, pause_left=pause)
+        if pause:
+            return View(Phase.PAUSED, None, placed, shown, pause_left=pause)
+        if visit and visit.decided:
+            guidance = Guidance.STEP_AWAY if visit.face else scene.advice
+            return View(Phase.IDLE, guidance, placed, shown)
+        guidance = Guidance.UNCOVER if self._glimpses.trouble else Guidance.STILL
+        phase = Phase.LOOKING if visit or scene.face else Phase.IDLE
+        return View(phase, scene.advice or guidance, placed, shown)
+
+    def _see(self, frame: Frame) -> None:
+        scene = self._scene = self._tracker.see(frame, self._now)
+        glimpse = self._glimpses.take(scene)
+        if scene.empty:
+            self._vacate()
+        if self.enrolment is None:
+            self._attend(scene, glimpse)
+        elif not self.enrolment.over:
+            self.enrolment.see(scene, glimpse, self._now)
+        elif self._now - self.enrolment.active > ABANDONED:
+            self.cancel_enrolment()
+
+    def _end(self) -> None:
+        glimpse = self._glimpses.flush()
+        if self.enrolment and not self.enrolment.over:
+            self.enrolment.end("the recording ended too soon", complete=True)
+        elif self._scene and not self.enrolment:
+            self._attend(self._scene, glimpse, last=True)
+
+    def _attend(self, scene: Scene, glimpse: Glimpse | None, last: bool = False) -> None:
+        # A run of one or two frames is too noisy to overturn a decision that was already made.
+        whole = glimpse and len(glimpse.samples) == GLIMPSE
+        if self._visit and glimpse and whole and self._visit.is_someone_else(glimpse):
+            self._give_up()
+            # The glimpse may hold frames from before the swap, unless there was a break between.
+            self._visit, glimpse = None, None if glimpse.unbroken else glimpse
+        if self._visit is None:
+            if self.doorkeeper.pause_left or not (scene.waiting or (last and scene.occupied)):
+                return
+            self._visit, self._shown_until = Visit(self.recogniser, self._now), 0.0
+        visit = self._visit
+        if visit.decided:
+            return
+        if glimpse:
+            visit.add(glimpse, self._now)
+        elif self._glimpses.trouble:
+            visit.note(self._glimpses.trouble)
+        if scene.crowded:
+            visit.interrupt(self._now)
+        last = last or self._now > visit.deadline
+        present = glimpse or (last and scene.followed)
+        result = visit.look(placed=scene.advice is None, last=last) if present else None
+        if result and result.recognised and not self._tracker.alone(scene.frame):
+            visit.interrupt(self._now)
+        elif result:
+            self._decide(result)
+        if last:
+            self._give_up()
+
+    def _give_up(self) -> None:
+        if self._visit:
+            self._decide(self._visit.give_up())
+
+    def _vacate(self) -> None:
+        self._give_up()
+        self._visit = self._admitted = None
+
+    def _decide(self, result: Result) -> None:
+        visit = self._visit
+        if visit is None or visit.decided:
+            return
+        visit.decided = True
+        if result.person and result.person.key == self._admitted:
+            return  # a change of expression passed for a change of person
+        moment = datetime.fromtimestamp(self._clock(), UTC)
+        seconds = self._now - visit.started + 2 / FRAME_RATE  # it takes two frames to see a stop
+        outcome = self.doorkeeper.conclude(result, moment, seconds)
+        self._admitted = outcome.person.key if outcome.person else None
+        self._outcome, self._shown_until = outcome, self._now + SHOWN
+        self.explanation = Explanation(outcome, result.thresholds, result.candidates, visit.probe)
+
+    def _guarded(self, step: Callable[[], None]) -> None:
+        try:
+            step()
+        except Exception as error:
+            reason = fault("matching", error)
+            self._glimpses = Glimpses(self.recogniser.model)
+            if self.enrolment is None:
+                self._visit = self._visit or Visit(self.recogniser, self._now)
+                self._decide(Result(Decision.ERROR, reason))
+            elif not self.enrolment.over:
+                self.enrolment.refuse(reason)
+
+    def _pause_clock(self) -> float:
+        """A recording at full speed serves its pause in its own time."""
+        return max(self._clock(), self._switched_on + self._now)

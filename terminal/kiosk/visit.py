@@ -1,0 +1,105 @@
+"""One person's turn at the door: a limited number of looks, and one result."""
+
+from dataclasses import replace
+
+from terminal.engine.code import Code, encode
+from terminal.engine.decision import Decision
+from terminal.engine.evidence import same_face
+from terminal.engine.registration import NoFaceError
+from terminal.engine.surface import Surface
+from terminal.gallery.recogniser import Recogniser, Result
+from terminal.kiosk.glimpses import ANOTHER, SAME, Evidence, Glimpse
+
+PATIENCE = 3.0  # seconds
+LOOKS_AT = (3, 6, 12, 24, 48, 90)  # frames
+# The looks share most of their frames, so they give a stranger fewer chances than their number.
+# `python -m benchmarks.kiosk looks` measures how many.
+CHANCES = 3.0
+# A score this far under the lower threshold, after so many frames, is not worth more looks.
+HOPELESS = ((6, 1.5), (12, 0.5), (24, 0.0))
+NO_FACE = Result(Decision.NO_FACE, "no face found")
+CROWDED = Result(Decision.REJECT, "more than one face is in view")
+LEFT = Result(Decision.REJECT, "left before being recognised")
+
+
+class Visit:
+    def __init__(self, recogniser: Recogniser, now: float) -> None:
+        self._recogniser = recogniser
+        self.started, self.deadline = now, now + PATIENCE
+        self.decided = False
+        self.face: Code | None = None
+        """Who the visitor is, enrolled or not."""
+        self.probe: Surface | None = None
+        """What the latest look saw."""
+        self._evidence: Evidence | None = None
+        self._frames = self._looks = self._looked_at = 0
+        self._so_far = NO_FACE
+
+    def is_someone_else(self, glimpse: Glimpse) -> bool:
+        if self.face is None:
+            return self.decided
+        return same_face(self.face, glimpse.code, self._recogniser.model) < ANOTHER
+
+    def add(self, glimpse: Glimpse, now: float) -> None:
+        """On any doubt that it is the same person, the evidence starts afresh."""
+        if self.face is None:
+            self.face, self.deadline, self._so_far = glimpse.code, now + PATIENCE, LEFT
+        doubtful = same_face(self.face, glimpse.code, self._recogniser.model) < SAME
+        if self._evidence and glimpse.unbroken and doubtful:
+            self._evidence = None  # and this glimpse may hold frames of both
+            return
+        if self._evidence and glimpse.unbroken:
+            self._evidence.add(glimpse)
+        else:
+            self._evidence = Evidence(glimpse)
+        self._frames += len(glimpse.samples)
+
+    def look(self, *, placed: bool, last: bool = False) -> Result | None:
+        """The result, if a look is due and settles it. Someone badly placed is given time."""
+        if self._evidence is None or self._looks == len(LOOKS_AT):
+            return None
+        if self._frames < (self._looked_at + 1 if last else LOOKS_AT[self._looks]):
+            return None
+        self._looks, self._looked_at = self._looks + 1, self._frames
+        try:
+            self.probe = self._evidence.surface()
+        except NoFaceError as error:
+            self._so_far = Result(Decision.NO_FACE, str(error))
+            return None
+        result = self._match(self.probe)
+        if result.recognised and not self._evidence.holds_one_face(self._recogniser.model):
+            self._evidence = None
+            self._so_far = Result(Decision.REJECT, "the face changed during the visit")
+            return None
+        self.face, self._so_far = encode(self.probe, self._recogniser.model), result
+        settled = result.recognised or (placed and _hopeless(result, self._evidence.frames))
+        return result if settled else None
+
+    def interrupt(self, now: float) -> None:
+        """Time spent waiting for company to go is not the visitor's."""
+        self.deadline, self._so_far, self._evidence = now + PATIENCE, CROWDED, None
+
+    def note(self, trouble: str) -> None:
+        """Why a face could not be used, in case nothing better comes."""
+        if self._so_far.decision is Decision.NO_FACE:
+            self._so_far = Result(Decision.NO_FACE, trouble)
+
+    def give_up(self) -> Result:
+        """The result of a visit that ends unsettled, which is never an acceptance."""
+        result = self._so_far
+        if result.recognised:
+            return LEFT
+        unsure = result.decision is Decision.UNSURE
+        return replace(result, decision=Decision.REJECT) if unsure else result
+
+    def _match(self, probe: Surface) -> Result:
+        return self._recogniser.identify(probe, top=3, looks=CHANCES)
+
+
+def _hopeless(result: Result, frames: int) -> bool:
+    if result.decision is not Decision.REJECT:
+        return False
+    if result.score is None or result.thresholds is None:
+        return True
+    shortfall = result.thresholds.reject - result.score
+    return any(frames >= least and shortfall >= margin for least, margin in HOPELESS)
