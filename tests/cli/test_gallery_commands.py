@@ -3,6 +3,7 @@
 import base64
 import csv
 import json
+import re
 import shlex
 import signal
 import sqlite3
@@ -35,6 +36,7 @@ def run(monkeypatch, capsys):
     """Gives stdout, parsed if it is JSON, or stderr if the status is to be 2."""
 
     def run(line, status=0):
+        capsys.readouterr()
         monkeypatch.setattr(sys, "argv", ["faceterm", *shlex.split(line)])
         with pytest.raises(SystemExit) as ending:
             main()
@@ -184,3 +186,17 @@ def test_reading_imports_nothing_heavy(command):
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "sqlite3" in imported
     assert not imported & {"numpy", "numba", "open3d", "sqlite_utils"}
+
+
+def test_the_manuals_examples_run(run):
+    manual = (Path(__file__).parents[2] / "docs" / "gallery.md").read_text(encoding="utf-8")
+    run("people rename =1+1 Ada")
+    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], {})
+    assert listed(run)[0] == ("Ada", 1, False)
+    run("people rename Ada 'Ada Lovelace'")
+    Path("faceterm.toml").write_text(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1])
+    for line in re.findall(r"^faceterm (?!.*--follow)(.*)", manual, re.MULTILINE):
+        run(line)
+        if line.startswith("encrypt"):
+            Path("faceterm.toml").write_text('key_file = "gallery.key"')
+    assert set(files()) >= {"january.csv", "monday.db", "gallery.key"}
