@@ -8,7 +8,8 @@ import numpy as np
 from terminal.engine.icp import align, tangent_planes
 from terminal.engine.nose import crop, nose_candidates
 from terminal.engine.pose import Pose, turned
-from terminal.engine.reference import Outline, reference
+from terminal.engine.outline import Outline
+from terminal.engine.reference import reference
 from terminal.engine.surface import X, Y
 from terminal.scan import Doubles, Floats, Frame
 
@@ -18,9 +19,9 @@ SEARCH_RADIUS = 82.0
 SEARCH = (30.0, 24.0, 18.0, 15.0, 15.0, 15.0, 15.0, 15.0)  # ICP tolerances
 FOLLOW = SEARCH[-5:]
 HEAD = 130.0  # mm; two noses closer than this are one head's
-LEAST_BARE = 0.55
-LEAST_LIKENESS = 0.35  # below every face among the tuning scans, even in one noisy frame
-PLAIN = 0.8  # a likeness that only a rightly placed face reaches
+LEAST_SEEN = 0.55
+LEAST_LIKENESS = 0.5  # below every face among the tuning scans, even in one noisy frame
+PLAIN = 1.2  # a likeness that only a rightly placed face reaches
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,7 @@ def follow(frame: Frame, pose: Pose) -> Sighting | None:
 def _check(points: Floats, start: Pose, tolerances: tuple[float, ...]) -> Sighting | None:
     placing = align(points, _target(), start.inverse(), tolerances).pose
     outline = Outline.of(placing.apply(points))
-    if outline.bare() < LEAST_BARE or (likeness := outline.likeness()) < LEAST_LIKENESS:
+    if outline.coverage() < LEAST_SEEN or (likeness := outline.likeness()) < LEAST_LIKENESS:
         return None
     return Sighting(placing.inverse(), likeness)
 

@@ -10,7 +10,7 @@ from terminal.scan import Doubles, Floats
 
 # A cell's plane is fitted to the points round it, weighted thus by their distance in cells. The
 # long tail bridges the 5 mm gaps of a stripe scanner, yet blurs a dense scan by only 1.1 mm.
-TAPS = np.exp(-1.6 * np.abs(np.arange(-3, 4)))
+TAPS = np.exp(-1.6 * np.abs(np.arange(-4, 5)))
 MOMENTS = 10  # 1, x, y, z, xx, xy, yy, xz, yz, zz
 SPIKE = 7.0  # mm from the surface so far; a D435's noise on a steep cheek stays within this
 FOLLOW_POINTS = 1500
@@ -101,11 +101,12 @@ def _fit_planes(moments: Doubles) -> tuple[Floats, Floats, Floats]:
                 continue
             scale = 1 / m[0]
             x, y, z = m[1] * scale, m[2] * scale, m[3] * scale
-            xx, yy = m[4] * scale - x * x + 0.02, m[6] * scale - y * y + 0.02
+            xx, yy = m[4] * scale - x * x + 0.005, m[6] * scale - y * y + 0.005
             xy, xz, yz = m[5] * scale - x * y, m[7] * scale - x * z, m[8] * scale - y * z
             inverse = 1 / (xx * yy - xy * xy)
             u, v = LEFT + CELL * col - x, TOP + CELL * row - y
-            beyond = (u * u * yy - 2 * u * v * xy + v * v * xx) * inverse
+            wide, tall = xx + 0.3, yy + 0.3  # a cell that holds a point is never beyond it
+            beyond = (u * u * tall - 2 * u * v * xy + v * v * wide) / (wide * tall - xy * xy)
             dx, dy = (xz * yy - yz * xy) * inverse, (yz * xx - xz * xy) * inverse
             depth = z + dx * u + dy * v
             # A cell off to one side of its points would be a guess.

@@ -84,7 +84,7 @@ def _iterate(
     weights = np.empty(count, np.float32)
     system = np.empty((6, 7))
     for step in range(len(tolerances) + 1):
-        _pair(points, planes, motion, moved, cells, rows)
+        pair_up(points, planes, motion, moved, cells, rows)
         if step < len(tolerances):
             _sum_squares(rows, tolerances[step], weights, system)
             _advance(motion, system, stiffness)
@@ -94,7 +94,7 @@ def _iterate(
 
 
 @kernel
-def _pair(
+def pair_up(
     points: Floats, planes: Floats, motion: Doubles, moved: Floats, cells: Floats, rows: Floats
 ) -> None:
     """Fills `rows` with each point's six derivatives and its distance.

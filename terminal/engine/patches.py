@@ -12,7 +12,8 @@ from terminal.scan import Floats, Mask
 PATCH_X, PATCH_Y = X[::2, ::2] + 0.75, Y[::2, ::2] + 0.75
 FOREHEAD = PATCH_Y < -44
 CORE = (PATCH_Y > -50) & (PATCH_Y < 12)  # seldom under hair, a beard, a hand or a mask
-HAIR_TRUST = 0.4
+HAIR_TRUST = 0.4  # the mean over a stretch of forehead; skin has near 1, and hair near 0.1
+ROUGH = 0.15
 OUTLIER = 3.3  # standard deviations
 OVERLAP = 6.0  # patches over which the coarse fit's errors are alike, so count as one
 
@@ -41,6 +42,11 @@ class Patches:
         steps = self.offsets[:, 1:-1] - (self.offsets[:, :-2] + self.offsets[:, 2:]) / 2
         flat = np.minimum(self.trust[:, :-2], self.trust[:, 2:]) > 0.7
         return float(np.median(steps[flat] ** 2) * 3) if flat.any() else 1.0
+
+
+def hair(surface: Surface) -> Mask:
+    """(ROWS, COLUMNS): the cells under a fringe, and any others too rough to be skin."""
+    return np.asarray(surface.seen & (Patches.of(surface).trust < ROUGH).repeat(2, 0).repeat(2, 1))
 
 
 def skin(patches: Patches, model: ShapeModel) -> Mask:

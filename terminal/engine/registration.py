@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from terminal.engine import views
-from terminal.engine.finder import LEAST_LIKENESS, PLAIN, find_faces, follow
+from terminal.engine.finder import LEAST_LIKENESS, PLAIN, Sighting, find_faces, follow
 from terminal.engine.fusion import Fusion
 from terminal.engine.nose import crop
 from terminal.engine.pose import Pose
-from terminal.engine.reference import Outline
+from terminal.engine.outline import Outline
 from terminal.engine.settling import resample, settle
 from terminal.engine.surface import RADIUS, Surface
 from terminal.scan import Cloud, Doubles, Floats, Frame, Scan
@@ -15,8 +15,9 @@ from terminal.scan import Cloud, Doubles, Floats, Frame, Scan
 MARGIN = 8.0  # mm round the crop, for the head's motion and for settling
 FINEST = 1.0  # mm; closer pixels are thinned, since their noise is not independent
 BYSTANDER = 250.0  # mm; a second face this far behind the first is not asking to come in
+UPRIGHT = 0.6
 LEAST_BARE = 0.6
-LEAST_RELIEF = 0.25
+LEAST_RELIEF = 0.42  # of 400 paper noses the highest had 0.35; 1 tuning face in 1,000 has less
 
 
 class NoFaceError(Exception):
@@ -86,10 +87,16 @@ def _fuse(frames: tuple[Frame, ...]) -> tuple[Fusion, Pose]:
     return fusion, first
 
 
+def _likest(upright: list[Sighting], others: list[Sighting]) -> list[Sighting]:
+    """A flat face looks much the same upside down, so upright has the benefit of the doubt."""
+    best = [max((face.likeness for face in faces), default=0) for faces in (upright, others)]
+    return others if best[1] > best[0] + UPRIGHT else upright
+
+
 def _nearest_face(frame: Frame, any_way_up: bool) -> Pose | None:
     faces = find_faces(frame)
     if any_way_up and not (faces and faces[0].likeness > PLAIN):
-        faces = find_faces(frame, views.ROLLS)
+        faces = _likest(faces, find_faces(frame, views.ROLLS[1:]))
     if not faces:
         return None
     best = max(face.likeness for face in faces)

@@ -1,36 +1,27 @@
-"""The last few degrees: a surface set on its symmetry plane and on the rigid part of the face."""
-
-from functools import cache
+"""The last few degrees: a surface set on its symmetry plane with its skull upright."""
 
 import numpy as np
 
-from terminal.engine.icp import FREE, align, tangent_planes
+from terminal.engine.icp import align, tangent_planes
 from terminal.engine.jit import kernel
 from terminal.engine.pose import Pose, turned
-from terminal.engine.reference import reference
-from terminal.engine.surface import CELL, COLUMNS, LEFT, RADIUS, ROWS, TOP, Surface, X, Y
-from terminal.scan import Doubles, Floats, Mask
+from terminal.engine.outline import Outline
+from terminal.engine.patches import hair
+from terminal.engine.surface import CELL, COLUMNS, LEFT, RADIUS, ROWS, TOP, Surface
+from terminal.scan import Doubles, Floats
 
-SAMPLE = np.zeros((ROWS, COLUMNS), bool)
-SAMPLE[::2, ::2] = True
-BROW = -48.0  # above this there may be a fringe
-HAIR = 5.0  # mm in front of the average forehead
+SAMPLE = np.indices((ROWS, COLUMNS)).sum(axis=0) % 2 == 0
 MIRROR = np.array([-1, 1, 1], np.float32)
-# Holds yaw, roll and x to the symmetry plane, leaving pitch, y and z to the average face.
-ON_THE_PLANE = FREE + np.array([0, 1e9, 1e9, 1e6, 0, 0])
+MOUTH = 22.0  # below this a face is too mobile to be symmetric
 
 
 def settle(surface: Surface) -> Pose:
     """The pose, in the surface's present axes, of the axes that it should have."""
-    skin = surface.points(SAMPLE & ~hair(surface) & (Y < 22))
-    placing = symmetry_plane(surface, skin).inverse()
-    return align(skin, _rigid_target(), placing, (20.0,) * 4, ON_THE_PLANE).pose.inverse()
-
-
-def hair(surface: Surface) -> Mask:
-    """Cells that are too rough for skin, or that hang in front of the forehead."""
-    proud = reference().depth - surface.depth
-    return surface.seen & ((surface.trust < 0.3) | ((Y < BROW) & (proud > HAIR)))
+    skin = surface.points(SAMPLE & ~hair(surface))
+    placing = symmetry_plane(surface, skin[skin[:, 1] < MOUTH][::2]).inverse()
+    for _ in range(3):
+        placing = Outline.of(placing.apply(skin)).nod() @ placing
+    return placing.inverse()
 
 
 def symmetry_plane(surface: Surface, skin: Floats) -> Pose:
@@ -47,14 +38,6 @@ def resample(surface: Surface, axes: Pose) -> Surface:
     """The surface as seen in other axes, which are given in its own and differ by little."""
     depth, trust = _resample(surface.depth, surface.trust, axes.rotation, axes.shift)
     return Surface(depth, trust)
-
-
-@cache
-def _rigid_target() -> Floats:
-    """What expressions leave in place counts in full; cheeks and the hairline count less."""
-    cheeks = (np.abs(X) > 22) & (Y > -18)
-    weight = np.where(cheeks | (Y < BROW), 0.3, 1.0) * (np.abs(X) < 58) * (Y > -75) * (Y < 16)
-    return tangent_planes(reference(), (weight * reference().seen).astype(np.float32))
 
 
 @kernel

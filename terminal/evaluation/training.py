@@ -8,13 +8,13 @@ from scipy.linalg import eigh
 
 from terminal.engine.code import Fit, fit
 from terminal.engine.model import ShapeModel
-from terminal.engine.patches import PATCH_X, PATCH_Y, Patches
-from terminal.engine.reference import reference
-from terminal.scan import Doubles, Floats, Mask
+from terminal.engine.patches import Patches
+from terminal.engine.reference import motions
+from terminal.scan import Floats, Mask
 
 MODES, COARSE_MODES = 220, 36
 ROUNDS = 2
-POSE_ERROR = np.array([0.5, 0.5, 0.5, 0.01, 0.01, 0.01])  # mm and radians, on a noisy scan
+POSE_ERROR = np.array([0.01, 0.01, 0.01, 0.5, 0.5, 0.5])  # radians and mm, on a noisy scan
 
 Each = Callable[[Callable[[Patches], Fit], Sequence[Patches]], Iterable[Fit]]
 
@@ -77,20 +77,10 @@ def _discriminant(model: ShapeModel, shapes: Floats, subjects: Sequence[object])
         within += days.T @ days / (len(days) - len(scans)) / 2
         between += means.T @ means / len(means) / 2
     between -= within * np.mean(1 / scans)
-    slips = POSE_ERROR[:, None] * _motions(model.patches) @ project
+    slips = POSE_ERROR[:, None] * motions(2)[model.patches.ravel()].T @ project
     ratios, turn = eigh(between, within + slips.T @ slips)
     basis = np.linalg.solve(turn[:, ::-1], model.basis)
     return replace(model, basis=basis.astype(np.float32), between=ratios[::-1].clip(0.02))
-
-
-def _motions(patches: Mask) -> Doubles:
-    """(6, patches): how the average face's depth changes as it shifts along and turns about x, y, z."""
-    depth = np.ma.array(reference().depth, mask=~reference().seen)
-    depth = depth.reshape(len(patches), 2, -1, 2).mean(axis=(1, 3))
-    dy, dx = (slope.filled(0)[patches] for slope in np.gradient(depth, 3.0))
-    normals = np.column_stack([-dx, -dy, np.ones_like(dx)])
-    points = np.column_stack([PATCH_X[patches], PATCH_Y[patches], depth.filled(0)[patches] - 20])
-    return np.asarray(np.column_stack([normals, np.cross(points, normals)]).T)
 
 
 def _mirror(patches: Mask) -> "np.typing.NDArray[np.intp]":

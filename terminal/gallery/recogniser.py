@@ -114,7 +114,7 @@ class Recogniser:
         return f"calibration {self.method} {self.model.key}"
 
     def thresholds(self, templates: int, *, claimed: bool = False, looks: float = 1) -> Thresholds:
-        shift = float(self.gallery.state.get(self.calibration_key, 0))
+        shift = float(self.gallery.state.get(self.calibration_key, {}).get(self.level, 0))
         return thresholds_for(self.level, templates, claimed=claimed, looks=looks, shift=shift)
 
     def _judge(self, face: Scan | Surface, claim: Person | None, top: int, looks: float) -> Result:
