@@ -1,6 +1,6 @@
 """Times the gallery's storage as it grows: `python -m benchmarks.gallery [--encrypted] [SIZE...]`.
 
-Surfaces are registered from simulated d435 scans, the noisiest kind, and the derived bytes are
+Surfaces are registered from simulated d435 scans, which are noisy, and the derived bytes are
 random, at the largest sizes allowed for. The sizes take turns, so that a busy machine slows them
 alike. Times are medians by the wall clock, with the disk's waits in them and the files cached.
 100,000 people need 3 GB in the temporary folder.
@@ -15,15 +15,15 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TypeVar
 
 from terminal.capture.simulation.procedural import procedural_population
 from terminal.capture.simulation.scans import render_scan
 from terminal.capture.simulation.sensors import SENSORS
-from terminal.engine.registration import register
+from terminal.engine.registration import NoFaceError, register
 from terminal.engine.surface import Surface
 from terminal.gallery import codec
 from terminal.gallery.gallery import Gallery
@@ -35,7 +35,7 @@ Value = TypeVar("Value")
 
 CONSENT = Consent("simulated", "benchmark")
 DERIVED = Derived("benchmark", os.urandom(600), os.urandom(10_000))
-ROUNDS, BATCH = 40, 2000
+SCANS, ROUNDS, BATCH = 20, 40, 2000
 
 LOAD = """
 import json, sys, time
@@ -46,6 +46,13 @@ with Gallery.open(sys.argv[1], key_file=sys.argv[2], read_only=True) as gallery:
 peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM"))
 print(json.dumps([time.perf_counter() - start, int(peak.split()[1]) / 1000]))
 """
+
+
+def simulated_faces() -> Iterator[Surface]:
+    for person in range(SCANS):
+        rendering = render_scan(procedural_population(), SENSORS["d435"], 700, person, 0)
+        with suppress(NoFaceError):
+            yield register(rendering.scan).surface
 
 
 def fill(gallery: Gallery, size: int, faces: list[Surface]) -> None:
@@ -102,10 +109,9 @@ def main() -> None:
     parser.add_argument("sizes", nargs="*", type=int, default=[1000, 10_000, 100_000])
     parser.add_argument("--encrypted", action="store_true")
     options = parser.parse_args()
-    population = procedural_population()
-    scans = (render_scan(population, SENSORS["d435"], 700, person, 0) for person in range(20))
-    faces = [register(rendering.scan).surface for rendering in scans]
-    print(f"A surface takes up to {max(len(codec.encode(face)) for face in faces):,} bytes.\n")
+    faces = list(simulated_faces())
+    largest = max(len(codec.encode(face)) for face in faces)
+    print(f"The largest of {len(faces)} surfaces, from {SCANS} scans, takes {largest:,} bytes.\n")
     samples: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         key_file = Path(folder, "key") if options.encrypted else None
