@@ -25,18 +25,37 @@ def exact_kernel(function: Function) -> Function:
 
 
 def _compiled(function: Function, fastmath: bool) -> Function:
-    numba = _numba()
+    import numba
+
     dispatcher = numba.njit(nogil=True, fastmath=fastmath, error_model="numpy")(function)
     try:
-        dispatcher.enable_caching()
+        dispatcher._cache = _quick_cache()(function)
     except RuntimeError:  # neither the installation nor the user's cache folder can be written
         with suppress(OSError, RuntimeError):
-            numba.config.CACHE_DIR = os.environ["NUMBA_CACHE_DIR"] = _temporary_cache()
-            dispatcher.enable_caching()
+            numba.config.CACHE_DIR = os.environ["NUMBA_CACHE_DIR"] = _temporary_folder()
+            dispatcher._cache = _quick_cache()(function)
     return cast(Function, dispatcher)
 
 
-def _temporary_cache() -> str:
+@cache
+def _quick_cache() -> Any:
+    from numba.core.caching import FunctionCache
+    from numba.core.runtime import rtsys
+
+    class QuickCache(FunctionCache):  # type: ignore[misc]
+        """What `cache=True` gives, less the half second that it spends on loading the compiler."""
+
+        def load_overload(self, signature: Any, context: Any) -> Any:
+            rtsys.initialize(context)
+            found = self._load_overload(signature, context)
+            for watcher in () if found else watchers:
+                watcher(self._py_func.__module__)
+            return found
+
+    return QuickCache
+
+
+def _temporary_folder() -> str:
     """The cache holds code, so a folder that anyone else could write is refused."""
     folder = Path(tempfile.gettempdir(), f"faceterm-cache-{os.getuid()}")
     folder.mkdir(0o700, exist_ok=True)
@@ -44,21 +63,3 @@ def _temporary_cache() -> str:
     if status.st_uid != os.getuid() or status.st_mode & 0o077:
         raise PermissionError(folder)
     return str(folder)
-
-
-@cache
-def _numba() -> Any:
-    import numba
-    from numba.core import event
-
-    class Compiling(event.Listener):  # type: ignore[misc]
-        def on_start(self, started: Any) -> None:
-            module = started.data["dispatcher"].py_func.__module__
-            for watcher in watchers if module.startswith("terminal.") else ():
-                watcher(module)
-
-        def on_end(self, _: Any) -> None:
-            pass
-
-    event.register("numba:compile", Compiling())
-    return numba

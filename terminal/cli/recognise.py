@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from datetime import datetime
 from time import perf_counter
 from typing import TYPE_CHECKING, Annotated
 
@@ -87,6 +88,7 @@ def open_recogniser(
             settings.level,
             settings.method,
             settings.model,
+            today=lambda: settings.access.local(datetime.now()).date(),
             progress=lambda stale: progress(stale, "Updating for a new model", len(stale)),
         )
 

@@ -45,10 +45,14 @@ def in_order(
         pool.shutdown(cancel_futures=True)
 
 
-def acquire(path: Path | str, hints: Hints = NO_HINTS) -> Face | NoFaceError | InputError:
+def acquire(
+    path: Path | str, hints: Hints = NO_HINTS, when_read: Callable[[], None] = lambda: None
+) -> Face | NoFaceError | InputError:
     """The face in a file, or why there is none. An InputError names the file."""
     try:
-        return register(read_scan(path, hints))
+        scan = read_scan(path, hints)
+        when_read()
+        return register(scan)
     except (NoFaceError, InputError) as error:
         return type(error)(str(error))  # without the traceback, which holds the frames
     except Exception as error:
