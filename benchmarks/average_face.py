@@ -54,7 +54,8 @@ def modes_of(faces, seen):
 
 
 def main():
-    kinds = [(head_model(), 400), (procedural(), 200), (head_model().warped(), 100)]
+    kinds = [(head_model(), 300), (procedural(), 150), (head_model().warped(), 100)]
+    kinds += [(head_model().flattened(), 150), (procedural().flattened(), 50)]
     faces = [face for kind in kinds for face in truly_posed(*kind)]
     average = average_of(faces)
     np.savez_compressed(reference.FILE, **average)

@@ -19,6 +19,8 @@ SEARCH_RADIUS = 82.0
 SEARCH = (30.0, 24.0, 18.0, 15.0, 15.0, 15.0, 15.0, 15.0)  # ICP tolerances
 FOLLOW = SEARCH[-5:]
 HEAD = 130.0  # mm; two noses closer than this are one head's
+LEAN = 22.0  # degrees of roll; a flat face does not pull ICP round from much further
+BODY = 300.0  # mm; a doubtful face this near a better one is that person's hair or collar
 LEAST_SEEN = 0.55
 LEAST_LIKENESS = 0.5  # below every face among the tuning scans, even in one noisy frame
 PLAIN = 1.2  # a likeness that only a rightly placed face reaches
@@ -39,14 +41,12 @@ def find_faces(frame: Frame, rolls: tuple[float, ...] = (0.0,)) -> list[Sighting
         points = crop(frame, nose, SEARCH_RADIUS, SPACING)
         if len(points) < 100:
             continue
-        for facing in (_looking_along(nose), _looking_along(_thinnest_axis(points))):
-            tried = [_check(points, Pose(facing, nose) @ turned(roll=r), SEARCH) for r in rolls]
-            found += [face for face in tried if face]
-            if any(face and face.likeness > PLAIN for face in tried):
-                break
+        for roll in rolls:
+            found += _place(points, nose, roll)
     faces: list[Sighting] = []
     for face in sorted(found, key=lambda face: -face.likeness):
-        if not any(_same_head(better, face.pose.shift) for better in faces):
+        reach = HEAD if face.likeness > PLAIN else BODY
+        if all(np.linalg.norm(other.pose.shift - face.pose.shift) > reach for other in faces):
             faces.append(face)
     return sorted(faces, key=lambda face: face.pose.shift[2])
 
@@ -54,6 +54,18 @@ def find_faces(frame: Frame, rolls: tuple[float, ...] = (0.0,)) -> list[Sighting
 def follow(frame: Frame, pose: Pose) -> Sighting | None:
     """The face that was at this pose a moment ago, if it is still near there."""
     return _check(crop(frame, pose.shift, SEARCH_RADIUS, SPACING), pose, FOLLOW)
+
+
+def _place(points: Floats, nose: Doubles, roll: float) -> list[Sighting]:
+    """Tries one start after another, while the fit is promising but not yet plain."""
+    found: list[Sighting] = []
+    for axis, lean in ((nose, 0), (None, 0), (nose, LEAN), (nose, -LEAN)):
+        if (lean and not found) or any(face.likeness > PLAIN for face in found):
+            break
+        facing = _looking_along(_thinnest_axis(points) if axis is None else axis)
+        if face := _check(points, Pose(facing, nose) @ turned(roll=roll + lean), SEARCH):
+            found.append(face)
+    return found
 
 
 def _check(points: Floats, start: Pose, tolerances: tuple[float, ...]) -> Sighting | None:

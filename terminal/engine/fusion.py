@@ -1,10 +1,13 @@
 """Points from one or many frames, gathered into one range image."""
 
+from functools import cache
+
 import numpy as np
 
 from terminal.engine.icp import align, tangent_planes
 from terminal.engine.jit import kernel
 from terminal.engine.pose import Pose
+from terminal.engine.reference import reference
 from terminal.engine.surface import CELL, COLUMNS, LEFT, RADIUS, ROWS, TOP, Surface
 from terminal.scan import Doubles, Floats
 
@@ -13,6 +16,7 @@ from terminal.scan import Doubles, Floats
 TAPS = np.exp(-1.6 * np.abs(np.arange(-4, 5)))
 MOMENTS = 10  # 1, x, y, z, xx, xy, yy, xz, yz, zz
 SPIKE = 7.0  # mm from the surface so far; a D435's noise on a steep cheek stays within this
+FOREIGN = 22.0  # mm from the average face: a shoulder behind the cheek, or a hand before it
 FOLLOW_POINTS = 1500
 FOLLOW_TOLERANCES = (12.0, 8.0, 6.0, 5.0, 5.0)
 
@@ -24,7 +28,7 @@ class Fusion:
         """Starts from (count, 3) points in the scan's axes and the face's pose among them."""
         placed = pose.inverse().apply(points)
         self._moments = np.zeros((ROWS, COLUMNS, MOMENTS))
-        _gather(placed, np.zeros((ROWS * COLUMNS + 1, 4), np.float32), self._moments)
+        _gather(placed, _average_planes(), self._moments)
         self._planes = tangent_planes(self.surface(), reach=2)
         self._moments[:] = 0
         _gather(placed, self._planes, self._moments)
@@ -51,6 +55,12 @@ class Fusion:
         dense = np.minimum(support / np.median(support[seen][::7]), 1)
         usual = 1.5 * np.median(roughness[seen][::7]) + 0.01
         return Surface(depth, (dense * usual / np.maximum(roughness, usual)).astype(np.float32))
+
+
+@cache
+def _average_planes() -> Floats:
+    """Scaled so that only what lies FOREIGN to the average face counts as a spike."""
+    return tangent_planes(reference(), reference().trust * np.float32((SPIKE / FOREIGN) ** 2))
 
 
 @kernel

@@ -98,10 +98,15 @@ class Outline:
 
         It leaves the nose out, which is easy to fold from paper.
         """
-        used, faces = _ROUND_NOSE & self.seen, _faces()
-        shapes = np.column_stack([faces.depth, _SMOOTH[:, :6], faces.middle_modes / 2])
-        shapes[:, 0] *= 100
-        return float(100 * _fit(shapes[used], (self.offsets + faces.depth)[used])[0][0])
+        others = np.column_stack([_SMOOTH[:, :6], _faces().middle_modes / 2])
+        return self._share_of_average(_ROUND_NOSE & self.seen, others)
+
+    def contour(self) -> float:
+        """As `relief`, but from brow to chin, which tells even a flat face from a sheet."""
+        faces = _faces()
+        used = self.seen & np.isfinite(faces.leftover) & ~_NOSE & (np.hypot(_X, _Y + 5) < 70)
+        ball = 4 * ((_X**2 + _Y**2) / 2500) ** 2
+        return self._share_of_average(used, np.column_stack([_SMOOTH[:, [*range(6), -1]], ball]))
 
     def nod(self) -> Pose:
         """The motion within the symmetry plane that puts the skull where the average one is.
@@ -114,6 +119,11 @@ class Outline:
         shapes = np.column_stack([faces.nodding, faces.modes])[used] * scale[:, None]
         pitch, y, z = _fit(shapes, self.offsets[used] * scale)[0][:3]
         return Pose(turned(pitch=-np.degrees(pitch)).rotation, np.array([0, -30 * y, -30 * z]))
+
+    def _share_of_average(self, used: Mask, others: Doubles) -> float:
+        depth = _faces().depth
+        shapes = np.column_stack([100 * depth, others])  # a hundredfold, to be free of the prior
+        return float(100 * _fit(shapes[used], (self.offsets + depth)[used])[0][0])
 
 
 def _least_share(blocks: Mask) -> float:

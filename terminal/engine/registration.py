@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from terminal.engine import views
-from terminal.engine.finder import LEAST_LIKENESS, PLAIN, Sighting, find_faces, follow
+from terminal.engine.finder import PLAIN, Sighting, find_faces, follow
 from terminal.engine.fusion import Fusion
 from terminal.engine.nose import crop
 from terminal.engine.pose import Pose
@@ -17,7 +17,7 @@ FINEST = 1.0  # mm; closer pixels are thinned, since their noise is not independ
 BYSTANDER = 250.0  # mm; a second face this far behind the first is not asking to come in
 UPRIGHT = 0.6
 LEAST_BARE = 0.6
-LEAST_RELIEF = 0.42  # of 400 paper noses the highest had 0.35; 1 tuning face in 1,000 has less
+LEAST_CONTOUR = 0.24  # midway between the highest paper nose and the flattest face in tuning
 
 
 class NoFaceError(Exception):
@@ -60,7 +60,8 @@ def finish(fusion: Fusion) -> tuple[Surface, Pose]:
     outline = Outline.of(surface.points())
     if outline.bare() < LEAST_BARE:
         raise NoFaceError("too much of the face is hidden, turned away or out of view")
-    if outline.relief() < LEAST_RELIEF or outline.likeness() < LEAST_LIKENESS:
+    contour = outline.contour()
+    if contour < LEAST_CONTOUR or contour + outline.likeness() < 1:
         raise NoFaceError("what is in view is not shaped like a face")
     return surface, axes
 

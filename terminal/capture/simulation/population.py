@@ -61,6 +61,12 @@ class Population:
         shift = MEAN_SHIFT * strength * _deformation(self.mean, np.random.default_rng([family, 2]))
         return replace(self, mean=(self.mean + shift).astype(np.float32), warp=strength)
 
+    def flattened(self, share: float = 0.5) -> "Population":
+        """Shallower eye sockets and lower noses, which are common in life and rare in the models."""
+        filling = _filling(self.mean - self.mean[self.nose_tip])
+        identity = np.concatenate([self.identity, 0.15 * filling[None]])
+        return replace(self, mean=self.mean + np.float32(share) * filling, identity=identity)
+
 
 @dataclass(frozen=True, eq=False)
 class Person:
@@ -101,6 +107,22 @@ def _deformation(points: Floats, rng: np.random.Generator) -> Reals:
     moves[:, 0] *= np.tanh(points[:, 0] / 25)
     lopsided: Reals = moves + ASYMMETRY * field(points, *WARP_SCALES[1])
     return lopsided
+
+
+def _filling(points: Floats) -> Floats:
+    """(count, 3): the moves along z that would smooth away a face's relief. 0 is its nose tip."""
+    from scipy.ndimage import distance_transform_edt, gaussian_filter, map_coordinates
+
+    places = (points[:, :2].T / 3 + 50).clip(0, 100)  # on a grid of 3 mm
+    front = np.full((101, 101), -np.inf)
+    np.maximum.at(front, tuple(np.rint(places).astype(int)), points[:, 2])
+    _, nearest = distance_transform_edt(front < -75, return_indices=True)
+    relief = front[tuple(nearest)]
+    relief = gaussian_filter(relief, 1) - gaussian_filter(relief, 5)
+    relief -= gaussian_filter(relief, 10)  # or the whole face would sink
+    moves = np.zeros_like(points)
+    moves[:, 2] = -map_coordinates(relief, places, order=1) * np.clip(points[:, 2] / 30 + 3, 0, 1)
+    return moves
 
 
 def load_population(path: Path) -> Population:
