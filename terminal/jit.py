@@ -3,7 +3,6 @@
 import os
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -31,9 +30,11 @@ def _compiled(function: Function, fastmath: bool) -> Function:
     try:
         dispatcher._cache = _quick_cache()(function)
     except RuntimeError:  # neither the installation nor the user's cache folder can be written
-        with suppress(OSError, RuntimeError):
+        try:
             numba.config.CACHE_DIR = os.environ["NUMBA_CACHE_DIR"] = _temporary_folder()
             dispatcher._cache = _quick_cache()(function)
+        except (OSError, RuntimeError):
+            _tell(function)  # it will be compiled at every start
     return cast(Function, dispatcher)
 
 
@@ -48,11 +49,16 @@ def _quick_cache() -> Any:
         def load_overload(self, signature: Any, context: Any) -> Any:
             rtsys.initialize(context)
             found = self._load_overload(signature, context)
-            for watcher in () if found else watchers:
-                watcher(self._py_func.__module__)
+            if found is None:
+                _tell(self._py_func)
             return found
 
     return QuickCache
+
+
+def _tell(function: Callable[..., object]) -> None:
+    for watcher in watchers:
+        watcher(function.__module__)
 
 
 def _temporary_folder() -> str:

@@ -33,7 +33,7 @@ def _axes(xlabel: str, ylabel: str) -> tuple[Figure, Axes]:
 
 def _roc(summary: Summary) -> Figure:
     figure, axes = _axes("False accept rate", "Verification rate")
-    roc, least = summary.pairs.roc(), 1 / len(summary.pairs.impostor)
+    roc, least = summary.pairs.roc, 1 / len(summary.pairs.impostor)
     fars = np.append(least, roc.far[roc.far > least])
     axes.semilogx(
         fars,

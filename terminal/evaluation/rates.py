@@ -1,5 +1,6 @@
 """Rates with 95% confidence intervals by person, since one person's scans fail together."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,4 +59,7 @@ def share(hits: Mask, people: NDArray[np.intp]) -> Rate:
 
 
 def _percent(fraction: float) -> str:
-    return f"{100 * fraction:.{4 if fraction > 0.99 else 3 if fraction > 0.1 else 2}g}%"
+    """With two figures of its distance from none or all, so that it rounds to neither."""
+    gap = 100 * min(fraction, 1 - fraction)
+    decimals = max(1, 1 - math.floor(math.log10(gap))) if gap > 0 else 0
+    return f"{round(100 * fraction, decimals):.10g}%"

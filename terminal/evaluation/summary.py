@@ -51,7 +51,7 @@ class Summary:
 
 def summarise(trial: Trial) -> Summary:
     members, people = trial.members, trial.people
-    pairs, ranks = pairs_of(trial), ranks_of(trial)[members]
+    pairs, ranks = Pairs(trial), _ranks(trial)[members]
     eer, vr_at_far = pairs.rates()
     right, wrong = (accepts[members] for accepts in accepted(trial, trial.thresholds))
     far = FARS[HEADLINE_FAR]
@@ -96,14 +96,7 @@ def summarise(trial: Trial) -> Summary:
     )
 
 
-def pairs_of(trial: Trial) -> Pairs:
-    members, people = trial.members, trial.people
-    rows, columns = np.nonzero(trial.impostors)
-    impostor = trial.scores[rows, columns]
-    return Pairs(trial.genuine[members], people[members], impostor, (people[rows], columns))
-
-
-def ranks_of(trial: Trial) -> Doubles:
+def _ranks(trial: Trial) -> Doubles:
     """(probes,): the place of the probe's own person, from 1, or inf. A tie counts against."""
     genuine = trial.genuine
     return np.where(np.isfinite(genuine), (trial.scores >= genuine[:, None]).sum(axis=1), np.inf)
