@@ -7,8 +7,8 @@ import numpy as np
 
 from terminal.engine.icp import align, tangent_planes
 from terminal.engine.nose import crop, nose_candidates
-from terminal.engine.pose import Pose, turned
 from terminal.engine.outline import Outline
+from terminal.engine.pose import Pose, turned
 from terminal.engine.reference import reference
 from terminal.engine.surface import X, Y
 from terminal.scan import Doubles, Floats, Frame

@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 
 from terminal.engine.icp import align, tangent_planes
-from terminal.engine.jit import kernel
 from terminal.engine.pose import Pose
 from terminal.engine.reference import reference
 from terminal.engine.surface import CELL, COLUMNS, LEFT, RADIUS, ROWS, TOP, Surface
+from terminal.jit import kernel
 from terminal.scan import Doubles, Floats
 
 # A cell's plane is fitted to the points round it, weighted thus by their distance in cells. The

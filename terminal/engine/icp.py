@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terminal.engine.jit import kernel
 from terminal.engine.pose import Pose
 from terminal.engine.surface import CELL, COLUMNS, LEFT, ROWS, TOP, Surface
+from terminal.jit import kernel
 from terminal.scan import Doubles, Floats
 
 UNMATCHED = 1e4  # the distance reported for a point that falls on no seen cell

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from terminal.engine.jit import kernel
+from terminal.jit import kernel
 from terminal.scan import Doubles, Floats, Frame
 
 SEARCH_SIDE, SEARCH_FOCAL = 480, 400  # pixels; a finer image is thinned until it is within either

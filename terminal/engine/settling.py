@@ -3,11 +3,11 @@
 import numpy as np
 
 from terminal.engine.icp import align, tangent_planes
-from terminal.engine.jit import kernel
-from terminal.engine.pose import Pose, turned
 from terminal.engine.outline import Outline
 from terminal.engine.patches import hair
+from terminal.engine.pose import Pose, turned
 from terminal.engine.surface import CELL, COLUMNS, LEFT, RADIUS, ROWS, TOP, Surface
+from terminal.jit import kernel
 from terminal.scan import Doubles, Floats
 
 SAMPLE = np.indices((ROWS, COLUMNS)).sum(axis=0) % 2 == 0

@@ -77,9 +77,10 @@ class Recogniser:
         """1:N, with up to `top` candidates. `looks` is how many tries one visit amounts to."""
         return self._judge(face, None, top, looks)
 
-    def verify(self, name: str, face: Scan | Surface, *, looks: float = 1) -> Result:
+    def verify(self, name: str | Person, face: Scan | Surface, *, looks: float = 1) -> Result:
         """1:1."""
-        return self._judge(face, self.gallery.people.named(name), 1, looks)
+        claim = self.gallery.people.named(name) if isinstance(name, str) else name
+        return self._judge(face, claim, 1, looks)
 
     def enrol(
         self, name: str, face: Scan | Surface, consent: Consent, *, force: bool = False

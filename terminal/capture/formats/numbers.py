@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terminal.capture.formats.limits import damaged
-from terminal.capture.jit import kernel
+from terminal.jit import kernel
 from terminal.scan import Doubles, Floats
 
 NO_VALUE = -999_999.0  # the Vivid's mark for a missing point; "nan" and "inf" read as this too

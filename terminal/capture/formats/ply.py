@@ -16,7 +16,7 @@ from terminal.capture.formats.disk import read_bytes
 from terminal.capture.formats.limits import check_counts, damaged
 from terminal.capture.formats.numbers import read_numbers
 from terminal.capture.formats.surfaces import NO_TRIANGLES, Indices, to_cloud, triangulate
-from terminal.capture.jit import kernel
+from terminal.jit import kernel
 from terminal.scan import Cloud, InputError
 
 _HEADER = re.compile(

@@ -8,7 +8,7 @@ therefore sheared, so that each diagonal lies in a line, and is decoded by vecto
 import numpy as np
 from numpy.typing import NDArray
 
-from terminal.capture.jit import kernel
+from terminal.jit import kernel
 
 Bytes = NDArray[np.uint8]
 Pixels = NDArray[np.uint16]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from terminal.capture.simulation.fields import Reals
-from terminal.capture.simulation.jit import kernel
+from terminal.jit import exact_kernel
 from terminal.scan import Doubles
 
 Triangles = NDArray[np.uint32]
@@ -51,7 +51,7 @@ def join(*meshes: Mesh) -> Mesh:
     )
 
 
-@kernel
+@exact_kernel
 def vertex_normals(vertices: Doubles, triangles: Triangles) -> Doubles:
     """(count, 3) unit normals, weighted by the area of the triangles that meet at each vertex."""
     normals = np.zeros(vertices.shape)

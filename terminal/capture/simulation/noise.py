@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from terminal.capture.simulation.fields import Reals
-from terminal.capture.simulation.jit import kernel
+from terminal.jit import exact_kernel
 from terminal.scan import Doubles, Floats
 
 STOCK_SIDE = 1024  # pixels; windows are cut from the stock, which is tiled for larger ones
@@ -61,7 +61,7 @@ def blur(image: Reals, sigma: float) -> Floats:
     return _convolve(np.pad(image, radius, "symmetric"), taps / (2 * taps.sum() - taps[0]))
 
 
-@kernel
+@exact_kernel
 def _convolve(padded: Reals, taps: Doubles) -> Floats:
     """Down and then across, by a symmetric filter given from its middle outwards."""
     radius, wide = len(taps) - 1, padded.shape[1]

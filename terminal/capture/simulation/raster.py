@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from terminal.capture.simulation.jit import kernel
 from terminal.capture.simulation.meshes import Mesh, Triangles, ellipsoid
+from terminal.jit import exact_kernel
 from terminal.scan import Doubles, Floats, Lens
 
 TO_CAMERA = np.diag([1.0, -1.0, -1.0])
@@ -51,7 +51,7 @@ class Canvas:
         self.draw(TORSO, np.eye(3), nose)
 
 
-@kernel
+@exact_kernel
 def _project(
     vertices: Doubles, turn: Doubles, place: Doubles, focal: float, cx: float, cy: float
 ) -> Doubles:
@@ -68,7 +68,7 @@ def _project(
     return projected
 
 
-@kernel
+@exact_kernel
 def _rasterise(
     projected: Doubles, triangles: Triangles, values: Doubles, depth: Floats, painted: Floats
 ) -> None:
@@ -98,6 +98,6 @@ def _rasterise(
                     painted[row, column] = wa * values[a] + wb * values[b] + wc * values[c]
 
 
-@kernel
+@exact_kernel
 def _behind(depth: float, nearness: float) -> bool:
     return (depth == 0) | (depth * nearness > 1)

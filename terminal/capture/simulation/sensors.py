@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 
 from terminal.capture.simulation.fields import Reals
-from terminal.capture.simulation.jit import kernel
 from terminal.capture.simulation.noise import Noise, blur
 from terminal.capture.simulation.raster import Canvas, Window
+from terminal.jit import exact_kernel
 from terminal.scan import Doubles, Floats, Lens, Mask
 
 STEEPEST = 5  # the slope, in mm a mm, past which no light comes back
@@ -101,7 +101,7 @@ def sense(canvas: Canvas, sensor: Sensor, pattern: Floats, noise: Noise) -> Floa
     return np.multiply(depth, seen, dtype=np.float32)
 
 
-@kernel
+@exact_kernel
 def _slope(depth: Floats, focal: np.float32) -> Floats:
     """Millimetres of depth for each millimetre across, by central differences."""
     height, width = depth.shape
@@ -119,7 +119,7 @@ def _slope(depth: Floats, focal: np.float32) -> Floats:
     return slope
 
 
-@kernel
+@exact_kernel
 def _hide_shadows(disparity: Reals, seen: Mask) -> None:
     """Unsee the pixels that something nearer hides from the second camera."""
     for row in range(len(disparity)):

@@ -1,3 +1,0 @@
-from terminal.jit import kernel
-
-__all__ = ["kernel"]
