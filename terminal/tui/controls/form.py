@@ -1,0 +1,55 @@
+"""A question, with fields or without, whose answer changes something."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, VerticalScroll
+
+from terminal.kiosk.runner import Runner
+from terminal.tui.controls.page import Page
+from terminal.tui.controls.text import Field, Key, Words
+
+
+class Form(Page):
+    BINDINGS: ClassVar[list[BindingType]] = [("escape", "close")]
+    AUTO_FOCUS = "Field, #cancel"  # so that Enter pressed twice agrees to nothing
+
+    def __init__(
+        self,
+        runner: Runner,
+        heading: str,
+        text: str,
+        verb: str,
+        commit: Callable[..., object] = lambda: None,
+        *,
+        fields: Sequence[Field] = (),
+        then: Callable[[], object] = lambda: None,
+        grave: bool = False,
+    ) -> None:
+        """`commit` gets each field's text on another thread, and refuses with an InputError."""
+        super().__init__(runner)
+        self._heading, self._text, self._verb, self._grave = heading, text, verb, grave
+        self._commit, self._fields, self._then = commit, fields, then
+
+    def body(self) -> ComposeResult:
+        with VerticalScroll(classes="card", can_focus=False):
+            yield Words(self._heading, classes="heading")
+            if self._text:
+                yield Words(self._text, classes="prose")
+            yield from self._fields
+            with Horizontal(classes="buttons"):
+                yield Key("Cancel", "close", "esc", id="cancel")
+                yield Key(self._verb, "commit", id="commit", classes="grave" * self._grave)
+
+    def on_input_submitted(self) -> None:
+        self.action_commit()
+
+    def action_commit(self) -> None:
+        values = [field.value for field in self._fields]
+        self.change(lambda: self._commit(*values), self._done)
+
+    def _done(self, _: object) -> None:
+        self.action_close()
+        self._then()

@@ -1,0 +1,77 @@
+"""Labels, buttons and fields. None of them reads markup, so a name is only ever text."""
+
+from collections.abc import Iterable
+
+from textual import events
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Button, Input, Static
+
+LONGEST = 1000  # characters in a field; the gallery has its own, lower limits
+
+
+def literal(text: str, style: str = "") -> Content:
+    """Text that a terminal shows and cannot obey, even if a file's name is in it."""
+    shown = (c if c.isprintable() or c in "\n\u200c\u200d" else "?" for c in text)
+    return Content.styled("".join(shown), style) if style else Content("".join(shown))
+
+
+class Words(Static):
+    def __init__(
+        self, text: str | Content = "", id: str | None = None, classes: str | None = None
+    ) -> None:
+        super().__init__(literal(text) if isinstance(text, str) else text, id=id, classes=classes)
+        self._said: object = text
+
+    def say(self, text: str | Content) -> None:
+        """Costs nothing if it says that already."""
+        if text != self._said:
+            self._said = text
+            grows = bool(self.styles.height and self.styles.height.is_auto)
+            self.update(literal(text) if isinstance(text, str) else text, layout=grows)
+
+
+class Key(Button):
+    """A button that runs the nearest action of that name, and may name a key that does the same."""
+
+    def __init__(
+        self,
+        label: str,
+        action: str,
+        key: str = "",
+        *,
+        focusable: bool = True,
+        id: str | None = None,
+        classes: str | None = None,
+    ) -> None:
+        text = Content.assemble((f"{key} ", "$muted"), label) if key else Content(label)
+        super().__init__(text, id=id, classes=classes)
+        self._deed, self.can_focus = action, focusable
+        self.active_effect_duration = 0  # a button ignores taps while its effect lasts
+
+    def on_button_pressed(self) -> None:
+        method = f"action_{self._deed.partition('(')[0]}"
+        owner = next(node for node in self.ancestors if hasattr(node, method))
+        owner.call_later(self.app.run_action, self._deed, owner)
+
+
+class Field(Input):
+    class Touched(Message):
+        """Whoever taps a field may have no keyboard."""
+
+    def __init__(
+        self, label: str, value: str = "", hint: str = "", *, secret: bool = False, id: str = ""
+    ) -> None:
+        super().__init__(value, hint, password=secret, max_length=LONGEST, id=id or None)
+        self.border_title = label
+        self.cursor_blink = False
+
+    def on_click(self, _: events.Click) -> None:
+        self.post_message(self.Touched())
+
+
+def choose(keys: Iterable[Widget], id: str) -> None:
+    """Marks one of some keys as the present choice."""
+    for key in keys:
+        key.set_class(key.id == id, "chosen")

@@ -1,0 +1,1 @@
+"""Pictures made of half blocks, two square pixels to a character."""

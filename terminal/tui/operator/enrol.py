@@ -1,0 +1,95 @@
+"""Enrolling: a name, the person's consent, and then the camera."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, VerticalScroll
+
+from terminal.gallery import names
+from terminal.gallery.people import Consent
+from terminal.kiosk.runner import Runner
+from terminal.kiosk.view import EnrolmentView, Stage
+from terminal.tui.controls.form import Form
+from terminal.tui.controls.page import Page
+from terminal.tui.controls.text import Field, Key, Words
+from terminal.tui.visitor.screen import VisitorScreen
+
+STEPS = "They will be asked to agree, and then to turn their head a little. It takes about 10 s."
+WAYS_OUT = {Stage.ENROLLED: "Done", Stage.REFUSED: "Show why"}
+
+
+class EnrolTab(VerticalScroll, can_focus=False):
+    def __init__(self, page: Page) -> None:
+        super().__init__(classes="card")
+        self._page, self._field, self._report = page, Field("Name", id="name"), Words(id="report")
+
+    def compose(self) -> ComposeResult:
+        yield from (Words("Enrol someone", classes="heading"), Words(STEPS, classes="prose"))
+        yield self._field
+        yield Horizontal(Key("Continue", "ask", id="continue"), classes="buttons")
+        yield self._report
+
+    def on_input_submitted(self) -> None:
+        self.action_ask()
+
+    def action_ask(self) -> None:
+        typed, people = self._field.value, self._page.runner.gallery.people
+        self._page.change(lambda: (names.tidy(typed), bool(people.find(typed))), self._ask)
+
+    def _ask(self, found: tuple[str, bool]) -> None:
+        (name, known), runner = found, self._page.runner
+        self._report.say("")
+        again = "\n\nThis name is already enrolled, so this adds a second look at the same face."
+        form = Form(
+            runner,
+            f"{name}, do you agree?",
+            runner.upkeep.notice + again * known,
+            "I agree",
+            then=lambda: self.app.push_screen(CaptureScreen(runner, name, self._tell)),
+        )
+        self.app.push_screen(form)
+
+    def _tell(self, enrolment: EnrolmentView) -> None:
+        if enrolment.stage is Stage.ENROLLED:
+            self._field.clear()
+            self._report.say(f"{enrolment.name} is enrolled.")
+        elif enrolment.stage is Stage.REFUSED:
+            self._page.complain(f"Not enrolled: {enrolment.reason}")
+
+
+class CaptureScreen(VisitorScreen):
+    """The newcomer is watching, so a refusal's reason, which may name a member, comes after."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [("escape", "close")]
+
+    def __init__(self, runner: Runner, name: str, tell: Callable[[EnrolmentView], None]) -> None:
+        super().__init__(runner)
+        self._newcomer, self._tell = name, tell
+        self._way_out = Key("Cancel", "close", id="close")
+        self._last: EnrolmentView | None = None
+
+    def controls(self) -> ComposeResult:
+        yield Horizontal(self._way_out, id="keys")
+
+    def on_mount(self) -> None:
+        self.runner.start_enrolment(self._newcomer, Consent("agreed on screen", "the person"))
+
+    def on_unmount(self) -> None:
+        self.runner.cancel_enrolment()
+
+    def follow(self) -> None:
+        enrolment = self.runner.view.enrolment
+        if enrolment and enrolment.name == self._newcomer:
+            super().follow()
+            if not self._last or enrolment.stage is not self._last.stage:
+                self._way_out.label = WAYS_OUT.get(enrolment.stage, "Cancel")
+            self._last = enrolment
+        elif self._last:  # the kiosk has gone back to its visitors, so the operator has left
+            self.app.call_later(self.app.run_action, "lock")
+
+    def action_close(self) -> None:
+        if self._last:
+            self._tell(self._last)
+        super().action_close()

@@ -1,0 +1,80 @@
+"""What the screen tells a visitor in each state of the kiosk."""
+
+import math
+from dataclasses import dataclass, replace
+
+from terminal.engine.decision import Decision
+from terminal.kiosk.view import EnrolmentView, Guidance, Outcome, Phase, Stage, View
+from terminal.tui.drawing import shapes
+from terminal.tui.drawing.inks import Hue
+
+
+@dataclass(frozen=True)
+class Sign:
+    shape: shapes.Shape
+    word: str
+    hue: Hue
+    line: str = ""
+    detail: str = ""
+
+
+PROMPTS = {
+    Guidance.STEP_UP: (shapes.FACE, "HELLO"),
+    Guidance.CLOSER: (shapes.GROW, "CLOSER"),
+    Guidance.FURTHER: (shapes.SHRINK, "BACK"),
+    Guidance.LEFT: (shapes.LEFT, "LEFT"),
+    Guidance.RIGHT: (shapes.RIGHT, "RIGHT"),
+    Guidance.UP: (shapes.UP, "UP"),
+    Guidance.DOWN: (shapes.DOWN, "DOWN"),
+    Guidance.STILL: (shapes.FACE, "STILL"),
+    Guidance.UNCOVER: (shapes.FACE, "UNCOVER"),
+    Guidance.ALONE: (shapes.WARNING, "ONLY 1"),
+    Guidance.STEP_AWAY: (shapes.SHRINK, "MOVE ON"),
+    Guidance.TURN_LEFT: (shapes.LEFT, "TURN"),
+    Guidance.TURN_RIGHT: (shapes.RIGHT, "TURN"),
+    Guidance.TURN_UP: (shapes.UP, "LIFT"),
+    Guidance.TURN_DOWN: (shapes.DOWN, "LOWER"),
+}
+ASK = "Please ask the operator"
+
+
+def sign_for(view: View) -> Sign:
+    if view.outcome:
+        return _decided(view.outcome)
+    if view.enrolment and (ended := _ended(view.enrolment)):
+        return ended
+    if not view.camera.ok:
+        return Sign(shapes.WARNING, "FAULT", Hue.AMBER, "The camera is not working", ASK)
+    if view.phase is Phase.PAUSED:
+        word = f"WAIT {math.ceil(view.pause_left)}"
+        return Sign(shapes.HOURGLASS, word, Hue.AMBER, "Too many failed tries")
+    if view.picture is None:
+        return Sign(shapes.HOURGLASS, "WAIT", Hue.BLUE, "Starting")
+    guidance = view.guidance or Guidance.STILL
+    sign = Sign(*PROMPTS.get(guidance, (shapes.FACE, "LOOK")), Hue.BLUE, guidance)
+    if view.enrolment:
+        doing = "Test match for" if view.enrolment.stage is Stage.TESTING else "Enrolling"
+        return replace(sign, detail=f"{doing} {view.enrolment.name}")
+    return sign
+
+
+def _decided(outcome: Outcome) -> Sign:
+    """The outcome's own reason stays off the screen: it can tell a stranger how near they came."""
+    if outcome.person:
+        return Sign(shapes.TICK, "WELCOME", Hue.GREEN, outcome.person.name)
+    if outcome.decision is Decision.ERROR:
+        return Sign(shapes.WARNING, "FAULT", Hue.AMBER, "Something went wrong", ASK)
+    refusal = Sign(shapes.CROSS, "NO ENTRY", Hue.RED, "Not recognised", "Step away and try again")
+    if outcome.decision is Decision.NO_FACE:
+        return replace(refusal, line="No face was seen")
+    if outcome.recognised:
+        return replace(refusal, line="You may not enter now", detail=ASK)
+    return refusal
+
+
+def _ended(enrolment: EnrolmentView) -> Sign | None:
+    if enrolment.stage is Stage.ENROLLED:
+        return Sign(shapes.TICK, "DONE", Hue.GREEN, enrolment.name, "Enrolled and tested")
+    if enrolment.stage is Stage.REFUSED:
+        return Sign(shapes.CROSS, "SORRY", Hue.RED, "Not enrolled", "Nothing was stored")
+    return None
