@@ -29,7 +29,7 @@ def runner_for(
     recogniser: Recogniser, source: FrameSource, settings: Settings, watched: bool
 ) -> Runner:
     """A terminal as its settings describe it."""
-    kiosk, retention = Kiosk(recogniser), settings.retention
+    kiosk, retention = Kiosk(recogniser, policy=settings.access), settings.retention
     upkeep = Upkeep(kiosk, retention.events_days, retention.unseen_days)
     return Runner(kiosk, source, upkeep, paced=watched and not source.live)
 

@@ -18,6 +18,7 @@ from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 import msgspec
 
 from terminal.engine.choices import Level, Method
+from terminal.kiosk.policy import Policy
 from terminal.scan import InputError
 
 DEFAULT_FILE = Path("faceterm.toml")
@@ -47,6 +48,7 @@ class Settings:
     model: Path | None = None
     key_file: Path | None = None
     retention: Retention = field(default_factory=Retention)
+    access: Policy = field(default_factory=Policy)
 
     def __post_init__(self) -> None:
         if not self.name.strip():

@@ -10,7 +10,7 @@ from terminal.gallery.times import moment, stamp
 Record = dict[str, object]
 
 TIMES = {"time", "enrolled"}
-BOOKKEEPING = {"person", "template", "at_service"}
+BOOKKEEPING = {"person", "template", "at_service", "bucket"}
 SECRET = "_hash"  # a column whose name ends so is only said to be set
 
 TABLES_OF_PEOPLE = """

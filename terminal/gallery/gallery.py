@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from terminal.gallery import feed
 from terminal.gallery.connection import DamagedError
+from terminal.gallery.credentials import Keyring
 from terminal.gallery.events import Events
 from terminal.gallery.keys import read_key
 from terminal.gallery.people import Consent, People, Person
@@ -39,6 +40,7 @@ class Gallery:
         self.events = Events(store, terminal)
         self.people = People(store, self.events)
         self.templates = Templates(store, self.events)
+        self.credentials = Keyring(store, self.people, self.events)
         self.state = State(store)
         self.retention = Retention(store, self.people)
 

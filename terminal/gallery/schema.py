@@ -48,6 +48,21 @@ CREATE TRIGGER blank_name AFTER UPDATE OF person ON names WHEN new.person IS NUL
     UPDATE names SET bucket = NULL, name = NULL, folded = NULL WHERE rowid = new.rowid;
 END;
 
+CREATE TABLE credentials (       -- still
+    person INTEGER UNIQUE REFERENCES people ON DELETE SET NULL,
+    bucket INTEGER,              -- of the card, as for a name
+    card TEXT,
+    pin_hash TEXT,               -- Argon2id
+    hours TEXT                   -- such as 'Mon-Fri 08:00-18:00', or NULL for any time
+);
+CREATE INDEX credentials_by_bucket ON credentials (bucket);
+
+CREATE TRIGGER blank_credentials AFTER UPDATE OF person ON credentials WHEN new.person IS NULL BEGIN
+    UPDATE credentials SET bucket = NULL, card = NULL, pin_hash = NULL, hours = NULL
+        WHERE rowid = new.rowid;
+    DELETE FROM state WHERE key = 'pin lockout ' || old.person;
+END;
+
 CREATE TABLE templates (
     id INTEGER PRIMARY KEY,      -- taken from the person and the digest
     person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
