@@ -22,7 +22,8 @@ from terminal.engine.evidence import same_face
 from terminal.gallery.gallery import Gallery
 from terminal.gallery.people import Consent
 from terminal.gallery.recogniser import Recogniser
-from terminal.kiosk.glimpses import ANOTHER, GLIMPSE, SAME, Evidence, Glimpses
+from terminal.kiosk.continuity import ANOTHER, SAME
+from terminal.kiosk.glimpses import GLIMPSE, Evidence, Glimpses
 from terminal.kiosk.machine import Kiosk
 from terminal.kiosk.rehearsal import rehearse, warm_up
 from terminal.kiosk.runner import Runner

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from terminal.engine.code import Code, encode
-from terminal.engine.evidence import same_face
+from terminal.engine.code import encode
 from terminal.engine.matching import Roster
 from terminal.engine.methods import matcher_for
 from terminal.engine.outline import Outline
@@ -11,7 +10,8 @@ from terminal.engine.registration import NoFaceError
 from terminal.engine.surface import Surface
 from terminal.gallery.people import Consent, Person
 from terminal.gallery.recogniser import Recogniser, RefusedError
-from terminal.kiosk.glimpses import ANOTHER, SAME, Evidence, Glimpse
+from terminal.kiosk.continuity import ANOTHER, SAME, Continuity
+from terminal.kiosk.glimpses import Evidence, Glimpse
 from terminal.kiosk.tracking import Scene
 from terminal.kiosk.view import EnrolmentView, Guidance, Stage, Turn
 from terminal.kiosk.visit import CHANCES
@@ -41,7 +41,7 @@ class Enrolment:
         self.stage, self.reason = Stage.CAPTURING, ""
         self.enrolled: tuple[Person, bool] | None = None
         """As `Recogniser.enrol` returns."""
-        self.face: Code | None = None
+        self.face: Continuity | None = None
         self.active = self._began = now
         """When it last made progress."""
         self._template: Evidence | None = None
@@ -60,7 +60,7 @@ class Enrolment:
             self.end("the person left before the end")
         elif glimpse and self._usable(glimpse):
             if self.face is None:
-                self.face, self._began = glimpse.code, now
+                self.face, self._began = Continuity(glimpse.code, self._recogniser.model), now
             self.active = now
             if self.stage is Stage.CAPTURING:
                 self._capture(glimpse, scene.advice is None, now - self._began)
@@ -104,7 +104,9 @@ class Enrolment:
     def _usable(self, glimpse: Glimpse) -> bool:
         if max(map(abs, glimpse.pose.angles()[:2])) > LARGE_TURN:
             return False
-        odds = same_face(self.face or glimpse.code, glimpse.code, self._recogniser.model)
+        if self.face is None:
+            return True
+        odds = self.face.odds(glimpse.code)
         if odds < ANOTHER:
             self.refuse("someone else took the person's place")
         return odds > SAME

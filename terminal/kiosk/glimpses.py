@@ -13,12 +13,11 @@ from terminal.engine.model import ShapeModel
 from terminal.engine.pose import Pose
 from terminal.engine.registration import NoFaceError, face_points, finish
 from terminal.engine.surface import Surface
+from terminal.kiosk.continuity import SAME
 from terminal.kiosk.tracking import Scene
 from terminal.scan import Floats
 
 GLIMPSE = 3  # frames
-# Log odds of one person against two: see `python -m benchmarks.kiosk swaps`.
-SAME, ANOTHER = 0.0, -12.0
 CLOSER = 0.8  # of the distance, at which stereo noise has fallen by over a third
 
 

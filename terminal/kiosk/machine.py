@@ -7,11 +7,13 @@ from datetime import UTC, datetime
 from terminal.engine.decision import Decision
 from terminal.gallery.people import Consent
 from terminal.gallery.recogniser import Recogniser, Result
+from terminal.kiosk.access import Access
 from terminal.kiosk.doorkeeper import Doorkeeper, fault
 from terminal.kiosk.enrolment import Enrolment
 from terminal.kiosk.explanation import Explanation
-from terminal.kiosk.glimpses import GLIMPSE, Glimpse, Glimpses
+from terminal.kiosk.glimpses import Glimpse, Glimpses
 from terminal.kiosk.placement import picture
+from terminal.kiosk.policy import FACE_ALONE, Policy
 from terminal.kiosk.tracking import Scene, Tracker
 from terminal.kiosk.view import Guidance, Outcome, Phase, View
 from terminal.kiosk.visit import Visit
@@ -28,10 +30,13 @@ class Kiosk:
         clock: Callable[[], float] = time.time,
         *,
         rehearsal: bool = False,
+        policy: Policy = FACE_ALONE,
     ) -> None:
         """`clock` gives Unix time. A rehearsal writes nothing and never pauses."""
         self.recogniser, self._clock, self._switched_on = recogniser, clock, clock()
         self.doorkeeper = Doorkeeper(recogniser.gallery, self._pause_clock, rehearsal)
+        self.access = Access(recogniser.gallery, policy, self._pause_clock)
+        self.doorkeeper.rules.append(self.access.bar)
         self.enrolment: Enrolment | None = None
         self.explanation: Explanation | None = None
         self._tracker, self._glimpses = Tracker(), Glimpses(recogniser.model)
@@ -49,23 +54,31 @@ class Kiosk:
         self._now, self._stamp = self._now + (step if step > 0 else 1 / FRAME_RATE), frame.time
         self._guarded(lambda: self._see(frame))
 
+    def enter(self, line: str) -> None:
+        """Takes a line from a card reader or keypad: a PIN if one is asked for, or else a card."""
+        if line.strip() and not (self.enrolment or self.doorkeeper.pause_left):
+            self._guarded(lambda: self._enter(line.strip()))
+
     def end(self) -> None:
         """A recording is over, so whoever is there is judged on the frames so far."""
         self._guarded(self._end)
         self._scene = self._stamp = None
         self._tracker = Tracker()
         self._vacate()
+        self._lapse(now=True)
 
     def lose_camera(self) -> None:
         """Someone who was already answered is remembered, in case they are still there after."""
         if self.enrolment and not self.enrolment.over and self.enrolment.face:
             self.enrolment.refuse("the camera stopped")
         self._decide(Result(Decision.ERROR, "the camera stopped"))
+        self._lapse()
         self._tracker, self._scene, self._shown_until = Tracker(), None, 0.0
 
     def start_enrolment(self, name: str, consent: Consent, *, force: bool = False) -> Enrolment:
         """`force` is as for `Recogniser.enrol`."""
         self._give_up()
+        self._lapse(now=True)
         self._glimpses = Glimpses(self.recogniser.model)
         self.enrolment = Enrolment(self.recogniser, name, consent, force, self._now)
         return self.enrolment
@@ -81,7 +94,8 @@ class Kiosk:
         scene, visit, pause = self._scene, self._visit, self.doorkeeper.pause_left
         if scene is None:
             enrolment = self.enrolment.view() if self.enrolment else None
-            return View(Phase.ENROLLING if enrolment else Phase.IDLE, enrolment=enrolment)
+            phase = Phase.ENROLLING if enrolment else Phase.IDLE
+            return View(phase, enrolment=enrolment, prompt=self.access.prompt)
         shown, placed = picture(scene.frame, scene.face), scene.advice is None
         if self.enrolment:
             guidance = self.enrolment.guidance(scene)
@@ -90,6 +104,8 @@ class Kiosk:
             return View(Phase.DECIDED, None, placed, shown, self._outcome, pause_left=pause)
         if pause:
             return View(Phase.PAUSED, None, placed, shown, pause_left=pause)
+        if self.access.prompt:
+            return View(Phase.IDLE, None, placed, shown, prompt=self.access.prompt)
         if visit and visit.decided:
             guidance = Guidance.STEP_AWAY if visit.face else scene.advice
             return View(Phase.IDLE, guidance, placed, shown)
@@ -102,6 +118,7 @@ class Kiosk:
         glimpse = self._glimpses.take(scene)
         if scene.empty:
             self._vacate()
+        self._lapse()
         if self.enrolment is None:
             self._attend(scene, glimpse)
         elif not self.enrolment.over:
@@ -109,30 +126,52 @@ class Kiosk:
         elif self._now - self.enrolment.active > ABANDONED:
             self.cancel_enrolment()
 
+    def _enter(self, line: str) -> None:
+        self._lapse()
+        if self.access.repeats(line):
+            return
+        if self.access.wants_pin:
+            self._conclude(self.access.take_pin(line))
+            return
+        if self.access.claim:
+            self._give_up()  # or two cards in turn would give looks that never count as failures
+        self._visit, self._admitted, self._shown_until = None, None, 0.0
+        self._conclude(self.access.take_card(line))
+
+    def _lapse(self, now: bool = False) -> None:
+        if self._visit is None or self._visit.decided:
+            self._conclude(self.access.lapse(now=now))
+
     def _end(self) -> None:
         glimpse = self._glimpses.flush()
         if self.enrolment and not self.enrolment.over:
             self.enrolment.end("the recording ended too soon", complete=True)
-        elif self._scene and not self.enrolment:
+        elif self._scene and not self.enrolment and not (self._visit and self._visit.decided):
             self._attend(self._scene, glimpse, last=True)
 
     def _attend(self, scene: Scene, glimpse: Glimpse | None, last: bool = False) -> None:
-        # A run of one or two frames is too noisy to overturn a decision that was already made.
-        whole = glimpse and len(glimpse.samples) == GLIMPSE
-        if self._visit and glimpse and whole and self._visit.is_someone_else(glimpse):
+        if self.access.prompt:
+            if glimpse and not (self._visit and self._visit.face):
+                # Remembered unmatched, so that their face is not turned away once their PIN is in.
+                self._visit = Visit(self.recogniser, self._now)
+                self._visit.take(glimpse, self._now)
+                self._visit.decided = True
+            return
+        if self._visit and glimpse and not self._visit.take(glimpse, self._now):
             self._give_up()
             # The glimpse may hold frames from before the swap, unless there was a break between.
             self._visit, glimpse = None, None if glimpse.unbroken else glimpse
         if self._visit is None:
             if self.doorkeeper.pause_left or not (scene.waiting or (last and scene.occupied)):
                 return
-            self._visit, self._shown_until = Visit(self.recogniser, self._now), 0.0
+            self._visit = Visit(self.recogniser, self._now, self.access.claim)
+            self._shown_until = 0.0
+            if glimpse:
+                self._visit.take(glimpse, self._now)
         visit = self._visit
         if visit.decided:
             return
-        if glimpse:
-            visit.add(glimpse, self._now)
-        elif self._glimpses.trouble:
+        if self._glimpses.trouble:
             visit.note(self._glimpses.trouble)
         if scene.crowded:
             visit.interrupt(self._now)
@@ -161,6 +200,12 @@ class Kiosk:
         visit.decided = True
         if result.person and result.person.key == self._admitted:
             return  # a change of expression passed for a change of person
+        self._conclude(self.access.take_face(result))
+
+    def _conclude(self, result: Result | None) -> None:
+        if result is None:
+            return
+        visit = self._visit or Visit(self.recogniser, self._now)
         moment = datetime.fromtimestamp(self._clock(), UTC)
         seconds = self._now - visit.started + 2 / FRAME_RATE  # it takes two frames to see a stop
         outcome = self.doorkeeper.conclude(result, moment, seconds)
@@ -172,13 +217,13 @@ class Kiosk:
         try:
             step()
         except Exception as error:
-            reason = fault("matching", error)
+            # It is reported once, though it may recur in every frame until the visitor goes.
             self._glimpses = Glimpses(self.recogniser.model)
-            if self.enrolment is None:
+            if self.enrolment and not self.enrolment.over:
+                self.enrolment.refuse(fault("matching", error))
+            elif not self.enrolment and not (self._visit and self._visit.decided):
                 self._visit = self._visit or Visit(self.recogniser, self._now)
-                self._decide(Result(Decision.ERROR, reason))
-            elif not self.enrolment.over:
-                self.enrolment.refuse(reason)
+                self._decide(Result(Decision.ERROR, fault("matching", error)))
 
     def _pause_clock(self) -> float:
         """A recording at full speed serves its pause in its own time."""

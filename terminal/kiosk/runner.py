@@ -67,6 +67,10 @@ class Runner:
         """Has the kiosk's thread call this before its next frame."""
         self._commands.put(command)
 
+    def enter(self, line: str) -> None:
+        """A card number or a PIN, whichever the kiosk is waiting for."""
+        self.post(lambda: self.kiosk.enter(line))
+
     def start_enrolment(self, name: str, consent: Consent) -> None:
         """Raises InputError if that is no name."""
         name = names.tidy(name)

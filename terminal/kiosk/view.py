@@ -38,6 +38,14 @@ class Guidance(StrEnum):
     TURN_DOWN = "Lower your chin a little"
 
 
+class Prompt(StrEnum):
+    """What the visitor must present or type before anything else happens."""
+
+    CARD = "Present your card"
+    PIN = "Type your PIN, then Enter"
+    PIN_AGAIN = "Wrong PIN. Try again"
+
+
 class Turn(StrEnum):
     """The views that an enrolment asks for, in order."""
 
@@ -136,6 +144,8 @@ class View:
     enrolment: EnrolmentView | None = None
     """Set in the phase `enrolling`, which lasts until the enrolment is cancelled or dismissed."""
     pause_left: float = 0.0
+    prompt: Prompt | None = None
+    """Takes the place of guidance."""
     camera: StatusItem = StatusItem("camera", "starting")
     frame_rate: float = 0.0
     people: int = 0

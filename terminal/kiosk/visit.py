@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from terminal.engine.code import Code, encode
 from terminal.engine.decision import Decision
-from terminal.engine.evidence import same_face
 from terminal.engine.registration import NoFaceError
 from terminal.engine.surface import Surface
+from terminal.gallery.people import Person
 from terminal.gallery.recogniser import Recogniser, Result
-from terminal.kiosk.glimpses import ANOTHER, SAME, Evidence, Glimpse
+from terminal.kiosk.continuity import ANOTHER, SAME, Continuity
+from terminal.kiosk.glimpses import Evidence, Glimpse
 
 PATIENCE = 3.0  # seconds
 LOOKS_AT = (3, 6, 12, 24, 48, 90)  # frames
@@ -23,11 +23,12 @@ LEFT = Result(Decision.REJECT, "left before being recognised")
 
 
 class Visit:
-    def __init__(self, recogniser: Recogniser, now: float) -> None:
-        self._recogniser = recogniser
+    def __init__(self, recogniser: Recogniser, now: float, claim: Person | None = None) -> None:
+        """A claim, made with a card, makes the match 1:1."""
+        self._recogniser, self._claim = recogniser, claim
         self.started, self.deadline = now, now + PATIENCE
         self.decided = False
-        self.face: Code | None = None
+        self.face: Continuity | None = None
         """Who the visitor is, enrolled or not."""
         self.probe: Surface | None = None
         """What the latest look saw."""
@@ -35,24 +36,26 @@ class Visit:
         self._frames = self._looks = self._looked_at = 0
         self._so_far = NO_FACE
 
-    def is_someone_else(self, glimpse: Glimpse) -> bool:
+    def take(self, glimpse: Glimpse, now: float) -> bool:
+        """False if it shows someone else. On a lesser doubt, the evidence starts afresh."""
         if self.face is None:
-            return self.decided
-        return same_face(self.face, glimpse.code, self._recogniser.model) < ANOTHER
-
-    def add(self, glimpse: Glimpse, now: float) -> None:
-        """On any doubt that it is the same person, the evidence starts afresh."""
-        if self.face is None:
-            self.face, self.deadline, self._so_far = glimpse.code, now + PATIENCE, LEFT
-        doubtful = same_face(self.face, glimpse.code, self._recogniser.model) < SAME
-        if self._evidence and glimpse.unbroken and doubtful:
-            self._evidence = None  # and this glimpse may hold frames of both
-            return
+            if self.decided:
+                return False
+            self.deadline, self._so_far = now + PATIENCE, LEFT
+        elif (odds := self.face.odds(glimpse.code)) < ANOTHER:
+            return False
+        elif self.decided:
+            return True
+        elif self._evidence and glimpse.unbroken and odds <= SAME:
+            self._evidence = None  # and this glimpse may hold frames of two people
+            return True
         if self._evidence and glimpse.unbroken:
             self._evidence.add(glimpse)
         else:
             self._evidence = Evidence(glimpse)
+            self.face = Continuity(glimpse.code, self._recogniser.model)
         self._frames += len(glimpse.samples)
+        return True
 
     def look(self, *, placed: bool, last: bool = False) -> Result | None:
         """The result, if a look is due and settles it. Someone badly placed is given time."""
@@ -71,7 +74,7 @@ class Visit:
             self._evidence = None
             self._so_far = Result(Decision.REJECT, "the face changed during the visit")
             return None
-        self.face, self._so_far = encode(self.probe, self._recogniser.model), result
+        self._so_far = result
         settled = result.recognised or (placed and _hopeless(result, self._evidence.frames))
         return result if settled else None
 
@@ -93,6 +96,8 @@ class Visit:
         return replace(result, decision=Decision.REJECT) if unsure else result
 
     def _match(self, probe: Surface) -> Result:
+        if self._claim:
+            return self._recogniser.verify(self._claim, probe, looks=CHANCES)
         return self._recogniser.identify(probe, top=3, looks=CHANCES)
 
 
