@@ -1,6 +1,7 @@
 """The parts of a face that the two papers match, as masks over a surface's cells.
 
-Neither paper gives their sizes. These were drawn on the average face.
+Neither paper gives their sizes. These were drawn on the average face, then adjusted on simulated
+scans.
 """
 
 import numpy as np
@@ -8,21 +9,22 @@ import numpy as np
 from terminal.engine.surface import X, Y
 
 NOSE_BASE = 14.0  # mm below the tip; under this the lip moves
+CHEEKS = -28.0  # a smile lifts the cheeks up to here
 
 # Li and Da's rigid regions.
-A = (np.abs(X) < 52) & (Y > -72) & (Y < -22)
+A = (np.abs(X) < 60) & (Y > -82) & (Y < CHEEKS)
 """The forehead and eyes."""
-B = (np.abs(X) < 22 + Y / 5) & (Y >= -22) & (Y < NOSE_BASE)
+B = (np.abs(X) < 22 + Y / 5) & (Y >= CHEEKS) & (Y < NOSE_BASE)
 """The nose."""
 RIGID = A | B
-STABLE = (Y > -72) & (Y < NOSE_BASE)
+STABLE = Y < NOSE_BASE
 """The nose and above: where the profile keeps its shape."""
 
 # Wang, Feng and Yang's regions. Their M depends on each face's landmarks.
-C = np.hypot(X, Y + 8) < 28
+C = np.hypot(X, Y + 18) < 38
 """A circle round the nose."""
-E = np.hypot(X / 26, (Y + 22) / 38) < 1
-"""An ellipse round the nose, reaching up to the brow."""
+E = np.hypot(X / 30, (Y + 30) / 52) < 1
+"""An ellipse round the nose, reaching up the forehead."""
 F = np.hypot(X / 60, (Y + 4) / 76) < 1
 """The whole face."""
 U = F & (Y < NOSE_BASE)
