@@ -6,8 +6,8 @@ from terminal.engine import views
 from terminal.engine.finder import PLAIN, Sighting, find_faces, follow
 from terminal.engine.fusion import Fusion
 from terminal.engine.nose import crop
-from terminal.engine.pose import Pose
 from terminal.engine.outline import Outline
+from terminal.engine.pose import Pose
 from terminal.engine.settling import resample, settle
 from terminal.engine.surface import RADIUS, Surface
 from terminal.scan import Cloud, Doubles, Floats, Frame, Scan
