@@ -143,11 +143,13 @@ def _from_files(
     wanted: list[tuple[str, str]], hints: "Hints", settings: "Settings", force: bool
 ) -> Iterator[Enrolment]:
     """Faces are found on every core but enrolled in order, so the first of two look-alikes wins."""
-    from terminal.evaluation.batch import acquire, in_order
+    from terminal.evaluation.batch import acquire, in_processes
     from terminal.gallery.recogniser import RefusedError
 
     with ExitStack() as stack:
-        faces = stack.enter_context(closing(in_order(lambda one: acquire(one[1], hints), wanted)))
+        faces = stack.enter_context(
+            closing(in_processes(lambda one: acquire(one[1], hints), wanted))
+        )
         # A command that finds no face leaves no empty gallery behind.
         opened = cache(lambda: stack.enter_context(open_recogniser(settings, create=True)))
         for (name, scan), face in zip(

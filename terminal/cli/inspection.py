@@ -40,14 +40,14 @@ def inspect(
 ) -> None:
     """Say what was found in each scan, and how good it is. No gallery is opened."""
     from terminal.cli.settings import load_settings
-    from terminal.evaluation.batch import acquire, in_order
+    from terminal.evaluation.batch import acquire, in_processes
 
     load_settings(config, gallery=gallery)
     hints = hints_from(intrinsics, depth_scale)
     if plot:
         _check_plot(plot, scans)
     status, faces = 0, []
-    with closing(in_order(lambda scan: acquire(scan, hints), scans)) as found:
+    with closing(in_processes(lambda scan: acquire(scan, hints), scans)) as found:
         for scan, face in zip(scans, progress(found, "Inspecting", len(scans)), strict=True):
             if isinstance(face, Exception):
                 unreadable = isinstance(face, InputError)

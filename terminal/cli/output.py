@@ -31,19 +31,32 @@ def complain(problem: object) -> None:
 def progress(items: Iterable[Item], label: str, total: int) -> Iterator[Item]:
     """The items, with a bar on stderr while they last, or in a log a line now and then."""
     if total < 2 or not sys.stderr.isatty():
-        told = monotonic()
-        for done, item in enumerate(items, start=1):
-            yield item
-            if done < total and monotonic() > told + QUIET:
-                print(f"{label}: {done:,} of {total:,}", file=sys.stderr, flush=True)
-                told = monotonic()
+
+        def log(done: int) -> None:
+            print(f"{label}: {done:,} of {total:,}", file=sys.stderr, flush=True)
+
+        yield from _counted(items, log, QUIET)
         return
     from rich.console import Console
     from rich.progress import Progress
 
-    console = Console(stderr=True, soft_wrap=True)
-    with Progress(console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
-        yield from bar.track(items, total=total, description=label)
+    with Progress(
+        console=Console(stderr=True, soft_wrap=True),
+        auto_refresh=False,  # its thread would stop the work from being forked
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+    ) as bar:
+        task = bar.add_task(label, total=total)
+        yield from _counted(items, lambda done: bar.update(task, completed=done, refresh=True), 0.1)
+
+
+def _counted(items: Iterable[Item], tell: Callable[[int], None], seconds: float) -> Iterator[Item]:
+    told = monotonic()
+    for done, item in enumerate(items, start=1):
+        yield item
+        if monotonic() > told + seconds:
+            tell(done)
+            told = monotonic()
 
 
 def tell_of_compiling() -> Callable[[str], None]:

@@ -20,12 +20,14 @@ from terminal.scan import InputError
 if TYPE_CHECKING:
     from terminal.capture.replay import Hints
     from terminal.cli.settings import Settings
+    from terminal.engine.registration import Face
     from terminal.engine.surface import Surface
     from terminal.gallery.recogniser import Recogniser, Result
 
 commands = typer.Typer()
 
 Scans = Annotated[list[str], typer.Argument(metavar="SCAN...", help="Files or burst folders.")]
+Found = tuple[str, "Face | Exception", float]  # a scan, what it holds, and the seconds that took
 
 
 @commands.command()
@@ -101,11 +103,15 @@ def _judge(
     as_json: bool,
 ) -> None:
     from terminal.engine.registration import Face
-    from terminal.evaluation.batch import acquire, in_order
+    from terminal.evaluation.batch import acquire, in_order, in_processes
 
-    def verdict_on(scan: str) -> Verdict:
-        started, listed = perf_counter(), []
-        face = acquire(scan, hints)
+    def find(scan: str) -> Found:
+        started = perf_counter()
+        return scan, acquire(scan, hints), perf_counter() - started
+
+    def verdict_on(found: Found) -> Verdict:
+        scan, face, seconds = found
+        started, listed = perf_counter() - seconds, []
         if isinstance(face, Face):
             result = judge(face.surface)
             verdict = Verdict.of(scan, result, 0)
@@ -116,5 +122,7 @@ def _judge(
         ms = 1000 * (perf_counter() - started)
         return replace(verdict, ms=ms, candidates=tuple(listed) if top else None)
 
-    with closing(in_order(verdict_on, scans)) as verdicts:
+    # An open gallery does not survive a fork, so this process does the matching.
+    faces = in_processes(find, scans)
+    with closing(faces), closing(in_order(verdict_on, faces)) as verdicts:
         raise conclude(progress(verdicts, "Matching", len(scans)), as_json)

@@ -14,7 +14,7 @@ from terminal.capture.replay import NO_HINTS, Hints
 from terminal.engine.choices import Level, Method
 from terminal.engine.decision import Thresholds, thresholds_for
 from terminal.engine.methods import matcher_for, variant_named
-from terminal.evaluation.batch import acquire, in_order
+from terminal.evaluation.batch import acquire, in_processes
 from terminal.evaluation.dataset import Entry
 from terminal.evaluation.search import Searcher, Stopwatch
 from terminal.gallery.gallery import Gallery
@@ -136,7 +136,8 @@ def run_trial(
         scores = np.full((len(probes), len(enrolled)), -np.inf, np.float32)
         compared, acquired = np.zeros(scores.shape, bool), np.zeros(len(probes), bool)
         rivals, total = np.full((len(probes), 2), -np.inf), Stopwatch()
-        searches = in_order(lambda i: searcher.search(probes[i].path, mates[i]), range(len(probes)))
+        wanted = zip((probe.path for probe in probes), mates.tolist(), strict=True)
+        searches = in_processes(lambda probe: searcher.search(*probe), wanted)
         with closing(searches):
             for row, found in enumerate(progress(searches, "Matching", len(probes))):
                 if isinstance(found, Exception):
@@ -170,7 +171,7 @@ def _enrol(
     """Each person's first scan by their key, and the scans that did not enrol."""
     enrolled: dict[int, Entry] = {}
     failures, consent = [], Consent("part of a data set", "operator")
-    with closing(in_order(lambda entry: acquire(entry.path, hints), entries)) as faces:
+    with closing(in_processes(lambda entry: acquire(entry.path, hints), entries)) as faces:
         for entry, face in zip(entries, progress(faces, "Enrolling", len(entries)), strict=True):
             if isinstance(face, Exception):
                 failures.append(_failure(entry, "enroll", face))

@@ -1,5 +1,7 @@
 import itertools
 import os
+import subprocess
+import sys
 import threading
 import time
 
@@ -43,6 +45,37 @@ def test_only_the_cores_allowed_are_counted():
         assert batch.cores() == 1
     finally:
         os.sched_setaffinity(0, allowed)
+
+
+FORKING = """
+import os, threading, time
+from terminal.evaluation import batch
+batch.cores = lambda: 2
+parent = os.getpid()
+
+def places():
+    found = list(batch.in_processes(lambda n: (n, os.getpid() == parent), range(20)))
+    assert [n for n, _ in found] == list(range(20))
+    return sum(here for _, here in found)
+
+print(places(), flush=True)
+time.sleep(0.2)
+try:
+    list(batch.in_processes(lambda n: n == 5 and os._exit(9), range(20)))
+except ChildProcessError as error:
+    print(error)
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+print(places())
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_work_is_forked_unless_another_thread_runs_and_a_lost_worker_is_an_error():
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    output = subprocess.check_output([sys.executable, "-c", FORKING], env=environment, text=True)
+    alone, lost, threaded = output.splitlines()
+    assert (alone, threaded) == ("1", "20")
+    assert "killed" in lost
 
 
 def test_an_unforeseen_fault_in_one_file_is_that_file_s_error(monkeypatch):

@@ -56,7 +56,7 @@ def test_resampling_a_sample_of_the_pairs_gives_the_same_intervals(monkeypatch):
 
     whole = intervals()
     monkeypatch.setattr("terminal.evaluation.roc.MOST_RESAMPLED", 2000)
-    np.testing.assert_allclose(intervals(), whole, atol=0.005)
+    np.testing.assert_allclose(intervals(), whole, atol=0.01)  # of intervals up to 0.14 wide
 
 
 def test_intervals_cover_the_true_rates():

@@ -2,17 +2,14 @@
 
 import csv
 import os
-import signal
-import threading
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from multiprocessing import get_context, parent_process
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from terminal.capture.simulation.decoys import DECOYS
 from terminal.capture.simulation.files import WRITERS
@@ -21,6 +18,7 @@ from terminal.capture.simulation.procedural import procedural_population
 from terminal.capture.simulation.scans import Rendering, render_decoy, render_scan
 from terminal.capture.simulation.sensors import SENSORS
 from terminal.scan import InputError
+from terminal.workers import start_worker
 
 COLUMNS = ["path", "subject", "expression", "yaw", "pitch", "roll", "nose_x", "nose_y", "nose_z"]
 FEW_SCANS = 16  # so few are done before other processes could start
@@ -90,21 +88,8 @@ def _write_scans(suite: Suite, out: Path) -> Iterator[list[str]]:
         yield from map(write, numbers)
         return
     # Spawned, because a progress bar's thread does not survive a fork.
-    with ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=_start_worker) as pool:
+    with ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=start_worker) as pool:
         yield from pool.map(write, numbers, chunksize=min(suite.scans, 4))
-
-
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent cancels what is left
-    threadpool_limits(1)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    """A pool's workers would otherwise wait for ever after their parent is killed."""
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _write_scan(suite: Suite, out: Path, number: int) -> list[str]:
