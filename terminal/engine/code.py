@@ -15,7 +15,7 @@ LOOSE = 30.0  # times their true variance, as a prior that only keeps unseen wei
 FREEDOM = 5.0  # of the Student's t that residuals follow
 # Noise is shared between neighbouring patches, so it disturbs a fit this many times as much as
 # its local mean suggests. This and the next were set by the likelihood of tuning pairs.
-NOISE_GAIN = 14.0
+NOISE_GAIN = 60.0
 LEFTOVER_GAIN = 1.0
 SUMMARY_UNIT = 64.0  # steps for one day-to-day standard deviation
 

@@ -41,7 +41,7 @@ class Patches:
         """mm², from each patch's neighbours alone: a rough figure that needs no model."""
         steps = self.offsets[:, 1:-1] - (self.offsets[:, :-2] + self.offsets[:, 2:]) / 2
         flat = np.minimum(self.trust[:, :-2], self.trust[:, 2:]) > 0.7
-        return float(np.median(steps[flat] ** 2) * 3) if flat.any() else 1.0
+        return float(np.median(steps[flat] ** 2) * 9) if flat.any() else 1.0
 
 
 def hair(surface: Surface) -> Mask:
