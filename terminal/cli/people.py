@@ -7,20 +7,21 @@ from typing import Annotated
 
 import typer
 
+from terminal.cli import access
 from terminal.cli.options import ConfigOption, GalleryOption, JsonOption
 from terminal.cli.output import show
 from terminal.cli.storage import YesOption, confirm, open_gallery
 from terminal.gallery.dossier import holdings, outline
 from terminal.gallery.people import Person
-from terminal.gallery.times import clock_time, read_date
+from terminal.gallery.times import clock_time
 from terminal.scan import InputError
 
 commands = typer.Typer()
 people = typer.Typer(help="List, change and erase the people in the gallery.", no_args_is_help=True)
 commands.add_typer(people, name="people")
+people.add_typer(access.commands)
 
 Name = Annotated[str, typer.Argument(metavar="NAME")]
-OPEN_ENDED = ("", "none", "never", "always")
 
 
 @people.command("list")
@@ -56,7 +57,7 @@ def show_person(
     """Show a person. With --json, all that is held on them, their face included."""
     with open_gallery(config, gallery, read_only=True) as opened, opened.store.snapshot():
         person = opened.people.named(name)
-        held = holdings(opened.store, person.key)
+        held, credentials = holdings(opened.store, person.key), opened.credentials.of(person.key)
     if as_json:
         show(True, outline(person) | held, "")
         return
@@ -65,14 +66,15 @@ def show_person(
         "name": person.name,
         "id": person.id,
         "status": person.barred(date.today()) or "enabled",
-        "valid": _validity(person),
+        **access.in_words(person, credentials),
         "enrolled": clock_time(person.enrolled),
         "last seen": clock_time(person.last_seen) if person.last_seen else "never",
         "consent": f"{clock_time(consent.time)}, {consent.how} ({consent.by})",
     }
+    held.pop("credentials", None)
     for number, template in enumerate(held.pop("templates"), start=1):
         lines[f"template {number}"] = str(template["enrolled"])[:19].replace("T", " ")
-    lines |= {table: str(len(rows)) for table, rows in held.items()}
+    lines |= {table: str(len(rows)) for table, rows in held.items() if table != "revisions"}
     for label, text in lines.items():
         show(False, {}, f"{label:<11} {text}")
 
@@ -112,29 +114,6 @@ def enable(
 ) -> None:
     """Let a disabled person in again."""
     _set_enabled(name, True, gallery, config, as_json)
-
-
-@people.command()
-def dates(
-    name: Name,
-    first: Annotated[
-        str | None, typer.Option("--from", metavar="DATE", help="The first day, or 'none'.")
-    ] = None,
-    last: Annotated[
-        str | None, typer.Option("--until", metavar="DATE", help="The last day, or 'none'.")
-    ] = None,
-    gallery: GalleryOption = None,
-    config: ConfigOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Set the days between which a person may enter."""
-    if first is None and last is None:
-        raise InputError("give --from DATE, --until DATE or both")
-    with open_gallery(config, gallery) as opened, opened.transaction():
-        person = opened.people.named(name)
-        days = _day(first, person.valid_from), _day(last, person.valid_until)
-        person = opened.people.set_dates(person.key, *days)
-    show(as_json, outline(person), f"{person.name} is valid {_validity(person)}.")
 
 
 @people.command()
@@ -191,16 +170,5 @@ def _set_enabled(
     show(as_json, outline(person), f"{person.name} is {line}.")
 
 
-def _day(text: str | None, present: date | None) -> date | None:
-    if text is None:
-        return present
-    return None if text.strip().lower() in OPEN_ENDED else read_date(text)
-
-
 def _templates(person: Person) -> str:
     return f"{person.templates} template{'' if person.templates == 1 else 's'}"
-
-
-def _validity(person: Person) -> str:
-    ends = {"from": person.valid_from, "until": person.valid_until}
-    return " ".join(f"{word} {day}" for word, day in ends.items() if day) or "on any day"

@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from terminal.gallery.connection import (
@@ -16,6 +16,7 @@ from terminal.gallery.connection import (
 from terminal.gallery.files import draft_of, make_private, publish, side_files, wipe
 from terminal.gallery.gallery import Gallery
 from terminal.gallery.keys import read_key, write_key
+from terminal.gallery.revisions import Revisions
 from terminal.gallery.store import SWEEP_PATIENCE, Store
 from terminal.scan import InputError
 
@@ -54,10 +55,12 @@ def restore(
     *,
     replace: bool = False,
     terminal: str = "",
+    in_fleet: bool = False,
 ) -> Path | None:
     """Check a backup and make it the gallery. A running kiosk follows.
 
     A file at `path` that cannot be read is set aside, and its new name is returned.
+    In a fleet, whoever has been erased stays so, and nobody is admitted until the next sync.
     """
     key = vet_backup(source, key_file)
     if path.exists() and path.samefile(source):
@@ -68,6 +71,9 @@ def restore(
         with Gallery(Store(draft, key, name=str(source)), terminal) as copy:
             _require_sound(copy)
             copy.events.record("restore")
+            if in_fleet:
+                _keep_erasures(path, copy)
+                copy.standing.forfeit()
         if not path.exists():
             publish(draft, path)
             return None
@@ -113,6 +119,20 @@ def _give_up_if_busy(status: int, _remaining: int, _total: int) -> None:
     """Left alone, a copy waits for a lock for ever."""
     if status == sqlite3.SQLITE_BUSY:
         raise InputError("the gallery is in use by another program: try again")
+
+
+def _keep_erasures(path: Path, copy: Gallery) -> None:
+    """Some may not have been sent yet. Of a gallery that is lost, the fleet tells the rest."""
+    key, erased = copy.store.key, []
+    with suppress(DamagedError), explained(path, key):
+        if path.exists() and vet(path, key):
+            with closing(connect_to_read(path, key)) as live:
+                erased = live.execute("SELECT person FROM erased").fetchall()
+    with copy.transaction():
+        for (person,) in erased:
+            if copy.people.get(person):
+                copy.people.erase(person, "erased since the backup")
+            Revisions(copy.store).count_erasure(person)
 
 
 def _require_sound(gallery: Gallery) -> None:

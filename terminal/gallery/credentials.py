@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from terminal.gallery import names
 from terminal.gallery.events import Events
 from terminal.gallery.people import People, Person
+from terminal.gallery.revisions import Revisions
 from terminal.gallery.store import Store
 from terminal.scan import InputError
 
@@ -70,19 +71,24 @@ class Keyring:
 
     def set(self, key: int, new: Credentials) -> None:
         """Replaces all three, and ends any pause on their PIN. A card has one holder."""
-        with self._store.transaction() as db:
+        with self._store.transaction():
             key, old = self._people.present(key).key, self.of(key)
             if new == old:
                 return
             if new.card and new.card != old.card and (held := self._holders(new.card)):
                 raise InputError(f"that card belongs to {held[0].name!r}: take it from them first")
-            db.execute("UPDATE credentials SET person = NULL WHERE person = ?", [key])  # blanks it
-            row = [key, new.card and names.bucket(new.card), *astuple(new)]
-            db.execute("INSERT INTO credentials VALUES (?, ?, ?, ?, ?)", row)
+            self.write(key, new)
             for part, was, now in zip(fields(new), astuple(old), astuple(new), strict=True):
                 if now != was:
+                    Revisions(self._store).count(key, part.name)
                     what = part.name.removesuffix("_hash")
                     self._events.record("access", key, f"{what} {'set' if now else 'removed'}")
+
+    def write(self, key: int, new: Credentials) -> None:
+        """The row alone: not checked, counted or logged."""
+        self._store.rows("UPDATE credentials SET person = NULL WHERE person = ?", [key])  # blanks
+        row = [key, new.card and names.bucket(new.card), *astuple(new)]
+        self._store.rows("INSERT INTO credentials VALUES (?, ?, ?, ?, ?)", row)
 
     def _holders(self, card: str) -> list[Person]:
         sql = "SELECT person FROM credentials WHERE bucket = ? AND card = ?"

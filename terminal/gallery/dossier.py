@@ -15,7 +15,8 @@ SECRET = "_hash"  # a column whose name ends so is only said to be set
 
 TABLES_OF_PEOPLE = """
 SELECT name, "from" FROM sqlite_master, pragma_foreign_key_list(name)
-WHERE type = 'table' AND "table" = 'people' AND name NOT IN ('names', 'templates') ORDER BY name
+WHERE type = 'table' AND "table" = 'people'
+    AND name NOT IN ('names', 'templates', 'suspects') ORDER BY name
 """
 
 TEMPLATES = """

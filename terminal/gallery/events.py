@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from math import isfinite
 from time import sleep
 
+from terminal.gallery.revisions import Revisions
 from terminal.gallery.store import Store
 from terminal.gallery.times import moment
 
@@ -67,7 +68,8 @@ class Events:
                 " SELECT ?, seconds, ?, ?, ?, ?, ? FROM service",
                 [seconds, str(kind), person, str(reason), kept, self._terminal],
             )
-            if kind == "accept":
+            if kind == "accept" and person is not None:
+                Revisions(self._store).count_visit(person, seconds)
                 db.execute(
                     "UPDATE people SET last_seen = ?,"
                     " seen_at_service = (SELECT seconds FROM service) WHERE key = ?",

@@ -10,9 +10,11 @@ from terminal.gallery import feed
 from terminal.gallery.connection import DamagedError
 from terminal.gallery.credentials import Keyring
 from terminal.gallery.events import Events
+from terminal.gallery.flags import Flags
 from terminal.gallery.keys import read_key
 from terminal.gallery.people import Consent, People, Person
 from terminal.gallery.retention import Retention
+from terminal.gallery.standing import Standing
 from terminal.gallery.state import State
 from terminal.gallery.store import Store
 from terminal.gallery.templates import Derived, Templates
@@ -41,7 +43,9 @@ class Gallery:
         self.people = People(store, self.events)
         self.templates = Templates(store, self.events)
         self.credentials = Keyring(store, self.people, self.events)
+        self.flags = Flags(store, self.people, self.events)
         self.state = State(store)
+        self.standing = Standing(store, self.state)
         self.retention = Retention(store, self.people)
 
     @classmethod

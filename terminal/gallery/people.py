@@ -1,5 +1,6 @@
 """Who is enrolled, and on what terms. Every change is logged."""
 
+import re
 import time
 import uuid
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from typing import Any
 
 from terminal.gallery import names
 from terminal.gallery.events import Events
+from terminal.gallery.revisions import Revisions
 from terminal.gallery.store import Store
 from terminal.gallery.times import moment
 from terminal.scan import InputError
@@ -18,6 +20,7 @@ SELECT key, id, name, enabled, valid_from, valid_until, enrolled, last_seen,
     (SELECT count(*) FROM templates WHERE templates.person = key)
 FROM names JOIN people ON key = names.person
 """
+ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 @dataclass(frozen=True)
@@ -61,14 +64,23 @@ def key_of(person_id: str) -> int:
 class People:
     def __init__(self, store: Store, events: Events) -> None:
         self._store, self._events = store, events
+        self._revisions = Revisions(store)
 
     def get(self, key: int) -> Person | None:
         """The person as they are at this moment, whichever process changed them."""
         return next(iter(self._select("WHERE key = ?", key)), None)
 
     def find(self, name: str) -> Person | None:
+        """By name, or else by id, which tells apart two whom a fleet gave one name."""
         folded = names.fold(name)
         found = self._select("WHERE bucket = ? AND folded = ?", names.bucket(folded), folded)
+        if not found and ID.fullmatch(folded):
+            return self.get(key_of(folded))
+        if len(found) > 1:
+            raise InputError(
+                f"{len(found)} people are named {name!r}: rename or erase one, giving their id "
+                f"in place of the name ({', '.join(sorted(person.id for person in found))})"
+            )
         return next(iter(found), None)
 
     def named(self, name: str) -> Person:
@@ -97,12 +109,8 @@ class People:
         """A new person, with no template yet."""
         person_id = person_id or str(uuid.uuid4())
         key = key_of(person_id)
-        with self._store.transaction() as db:
-            db.execute(
-                "INSERT INTO people (key, id, enrolled, consent_time, consent_how, consent_by,"
-                " seen_at_service) SELECT ?, ?, ?, ?, ?, ?, seconds FROM service",
-                [key, person_id, time.time(), consent.time.timestamp(), consent.how, consent.by],
-            )
+        with self._store.transaction():
+            self.write(person_id, time.time(), consent.time.timestamp(), consent.how, consent.by)
             self._set_name(key, name)
             self._events.record("add", key, consent.how)
             return self.present(key)
@@ -115,13 +123,20 @@ class People:
             return self.present(key)
 
     def set_enabled(self, key: int, enabled: bool) -> Person:
-        return self._update(key, "enable" if enabled else "disable", enabled=enabled)
+        with self._store.transaction():
+            person = self._update(key, "enable" if enabled else "disable", enabled=enabled)
+            self._revisions.count_enabling(person.key, enabled)
+            return person
 
     def set_dates(self, key: int, first: date | None, last: date | None) -> Person:
         """The first and last day on which they may enter. None leaves that end open."""
         if first and last and last < first:
             raise InputError(f"the last day, {last}, is before the first, {first}")
-        return self._update(key, "dates", valid_from=first, valid_until=last)
+        days = {"valid_from": first, "valid_until": last}
+        with self._store.transaction():
+            old = self.present(key)
+            self._revisions.count(old.key, *(end for end in days if days[end] != getattr(old, end)))
+            return self._update(key, "dates", **days)
 
     def erase(self, key: int, reason: str = "") -> None:
         """Destroy all that is held on a person. Their events stay, about nobody.
@@ -132,6 +147,7 @@ class People:
             key = self.present(key).key
             db.execute("UPDATE events SET reason = '', score = NULL WHERE person = ?", [key])
             db.execute("DELETE FROM people WHERE key = ?", [key])
+            self._revisions.count_erasure(key)
             self._events.record("erase", reason=reason)
             self._store.sweep_after_commit()
 
@@ -142,6 +158,20 @@ class People:
             raise InputError(f"that person is no longer in {self._store.name}")
         return person
 
+    def write(self, person_id: str, enrolled: float, agreed: float, how: str, by: str) -> None:
+        """A new person's row. Like `write_name`, it is not checked, counted or logged."""
+        self._store.rows(
+            "INSERT INTO people (key, id, enrolled, consent_time, consent_how, consent_by,"
+            " seen_at_service) SELECT ?, ?, ?, ?, ?, ?, seconds FROM service",
+            [key_of(person_id), person_id, enrolled, agreed, how, by],
+        )
+
+    def write_name(self, key: int, name: str) -> None:
+        folded = names.fold(name)
+        self._store.rows("UPDATE names SET person = NULL WHERE person = ?", [key])  # blanks it
+        row = [key, names.bucket(folded), name, folded]
+        self._store.rows("INSERT INTO names VALUES (?, ?, ?, ?)", row)
+
     def _update(self, key: int, action: str, **columns: object) -> Person:
         with self._store.transaction() as db:
             db.table("people").update(self.present(key).key, columns)
@@ -149,14 +179,12 @@ class People:
             return self.present(key)
 
     def _set_name(self, key: int, name: str) -> None:
-        name, folded = names.tidy(name), names.fold(name)
-        with self._store.transaction() as db:
-            holder = self.find(name)
-            if holder and holder.key != key:
-                raise InputError(f"{holder.name!r} is already enrolled: choose another name")
-            db.execute("UPDATE names SET person = NULL WHERE person = ?", [key])  # blanks it
-            row = [key, names.bucket(folded), name, folded]
-            db.execute("INSERT INTO names VALUES (?, ?, ?, ?)", row)
+        name = names.tidy(name)
+        holder = self.find(name)
+        if holder and holder.key != key:
+            raise InputError(f"{holder.name!r} is already enrolled: choose another name")
+        self.write_name(key, name)
+        self._revisions.count(key, "name")
 
     def _select(self, clause: str, *parameters: object) -> list[Person]:
         return [_person(row) for row in self._store.rows(SELECT + clause, parameters)]

@@ -30,6 +30,8 @@ class Retention:
         monotonic: Callable[[], float] = time.monotonic,
     ) -> None:
         self._store, self._people, self._monotonic = store, people, monotonic
+        self.unheard: Callable[[], float] = lambda: 0.0
+        """For how many seconds someone may have come to other doors, unknown to this gallery."""
         self._counted = monotonic()
         self._service: float = store.value("SELECT seconds FROM service")
 
@@ -61,10 +63,11 @@ class Retention:
             ).rowcount
 
     def _expire_people(self, age: float) -> int:
+        wait = age + self.unheard()
         absent = self._store.rows(
             "SELECT key FROM people WHERE seen_at_service < ? AND coalesce(last_seen, enrolled) < ?"
             " AND coalesce(valid_from, '') < date(?, 'unixepoch') LIMIT ?",
-            [self._service - age, time.time() - age, time.time() - age, MOST_PEOPLE],
+            [self._service - wait, time.time() - wait, time.time() - wait, MOST_PEOPLE],
         )
         for (key,) in absent:
             self._people.erase(key, f"not seen for {age / DAY:g} days")

@@ -67,9 +67,11 @@ CREATE TABLE templates (
     id INTEGER PRIMARY KEY,      -- taken from the person and the digest
     person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
     digest TEXT NOT NULL,
-    enrolled REAL NOT NULL
+    enrolled REAL NOT NULL,
+    origin TEXT NOT NULL         -- 'fleet', or else 'new' until 'compared' with what a fleet sent
 );
 CREATE INDEX templates_by_person ON templates (person);
+CREATE INDEX new_templates ON templates (person) WHERE origin = 'new';
 
 CREATE TABLE surfaces (          -- still
     template INTEGER UNIQUE,
@@ -120,6 +122,26 @@ CREATE TABLE events (
 );
 CREATE INDEX events_by_person ON events (person) WHERE person IS NOT NULL;
 CREATE INDEX events_by_age ON events (at_service);
+
+CREATE TABLE revisions (         -- see revisions.py
+    person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
+    part TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    PRIMARY KEY (person, part)
+) WITHOUT ROWID;
+
+CREATE TABLE erased (            -- the random key alone, so that a fleet never brings them back
+    person INTEGER PRIMARY KEY
+);
+
+CREATE TABLE outbox (            -- who has changes that a fleet's bucket is not known to hold
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    person INTEGER NOT NULL UNIQUE
+);
+
+CREATE TABLE suspects (          -- who has shared a name, card or face, and may be flagged still
+    person INTEGER PRIMARY KEY REFERENCES people ON DELETE CASCADE
+);
 
 CREATE TABLE service (           -- one row
     seconds REAL NOT NULL,       -- how long a kiosk has run on this gallery

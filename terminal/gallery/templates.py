@@ -7,10 +7,11 @@ import time
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from terminal.gallery.connection import damaged
 from terminal.gallery.events import Events
+from terminal.gallery.revisions import FACE, Revisions
 from terminal.gallery.store import Store
 from terminal.scan import InputError
 
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 MOST_TEMPLATES = 5  # for one person
 
 FETCH = """
-SELECT id, templates.person, surfaces.data, model, summaries.data, details.data FROM templates
+SELECT id, templates.person, enrolled, digest, surfaces.data, model, summaries.data, details.data
+FROM templates
 LEFT JOIN surfaces ON surfaces.template = id
 LEFT JOIN summaries ON summaries.template = id
 LEFT JOIN details ON details.template = id
@@ -45,6 +47,16 @@ class Template:
     """63 bits that mean this surface of this person, in every file."""
     person: int
     surface: Surface
+    derived: Derived | None
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A template as it is stored, and as it goes to other terminals."""
+
+    enrolled: float
+    digest: str
+    surface: bytes
     derived: Derived | None
 
 
@@ -74,7 +86,12 @@ class Templates:
         """In the order asked, leaving out any that have been removed."""
         with self._store.snapshot():
             rows = [row for each in ids for row in self._store.rows(FETCH, [each])]
-        return [self._template(*row) for row in rows]
+        return [self._read(*row)[0] for row in rows]
+
+    def packed(self, template: int) -> Packed:
+        """One that must be there, with its checksums tested."""
+        (row,) = self._store.rows(FETCH, [template])
+        return self._read(*row)[1]
 
     def add(self, person: int, surface: Surface, derived: Derived | None = None) -> int | None:
         """The new template's id, or None if the person has this very surface already."""
@@ -83,7 +100,7 @@ class Templates:
         person, data = int(person), codec.encode(surface)
         digest = codec.digest(data)
         template = _template_id(person, digest)
-        with self._store.transaction() as db:
+        with self._store.transaction():
             name = self._store.value("SELECT name FROM names WHERE person = ?", [person])
             held = self.of(person)
             if name is None:
@@ -95,20 +112,26 @@ class Templates:
                     f"{name!r} has {MOST_TEMPLATES} templates, the most allowed: "
                     "remove one with `faceterm people remove-template`"
                 )
-            row = [template, person, digest, time.time()]
-            db.execute("INSERT INTO templates VALUES (?, ?, ?, ?)", row)
-            db.execute("INSERT INTO surfaces VALUES (?, ?)", [template, data])
-            if derived:
-                self.set_derived(template, derived)
-            else:
-                db.execute("INSERT INTO changes (template) VALUES (?)", [template])
+            self.write(template, person, Packed(time.time(), digest, data, derived), "new")
+            Revisions(self._store).count(person, f"{FACE}{template}")
             self._events.record("enroll", person)
         return template
+
+    def write(self, template: int, person: int, packed: Packed, origin: str) -> None:
+        """A new template's rows alone: not checked, counted or logged."""
+        row = [template, person, packed.digest, packed.enrolled, origin]
+        self._store.rows("INSERT INTO templates VALUES (?, ?, ?, ?, ?)", row)
+        self._store.rows("INSERT INTO surfaces VALUES (?, ?)", [template, packed.surface])
+        if packed.derived:
+            self.set_derived(template, packed.derived)
+        else:
+            self._store.rows("INSERT INTO changes (template) VALUES (?)", [template])
 
     def remove(self, template: int) -> None:
         with self._store.transaction() as db:
             if (person := self._owner(template)) is not None:
                 db.execute("DELETE FROM templates WHERE id = ?", [int(template)])
+                Revisions(self._store).count(person, f"{FACE}{template}")
                 self._events.record("remove-template", person)
                 self._store.sweep_after_commit()
 
@@ -152,14 +175,14 @@ class Templates:
         )
         return person
 
-    def _template(
-        self, template: int, person: int, data: bytes, model: str, summary: bytes, detail: bytes
-    ) -> Template:
+    def _read(self, template: int, person: int, *columns: Any) -> tuple[Template, Packed]:
         from terminal.gallery import codec
 
+        enrolled, digest, data, model, summary, detail = columns
         try:
             derived = None if model is None else Derived(model, unseal(summary), unseal(detail))
-            return Template(template, person, codec.decode(data), derived)
+            packed = Packed(enrolled, digest, data, derived)
+            return Template(template, person, codec.decode(data), derived), packed
         except (TypeError, ValueError) as error:
             raise damaged(self._store.name, "a template fails its checksum") from error
 
