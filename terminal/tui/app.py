@@ -14,6 +14,7 @@ from terminal.kiosk.demo import Demo
 from terminal.kiosk.runner import Runner
 from terminal.tui.controls.page import Page
 from terminal.tui.operator.unlock import UnlockScreen
+from terminal.tui.streams import screen_apart_from_logs
 from terminal.tui.theme import theme_for
 from terminal.tui.visitor.demo import DemoScreen
 from terminal.tui.visitor.screen import VisitorScreen
@@ -42,11 +43,14 @@ class Terminal(App[None], inherit_bindings=False):
         self.register_theme(theme)
         self.theme, self.animation_level = theme.name, "none"
 
-    def get_default_screen(self) -> VisitorScreen:
-        return DemoScreen(self._demo) if self._demo else VisitorScreen(self._runner)
+    def get_default_screen(self) -> Page:
+        return DemoScreen(self._demo) if self._demo else VisitorScreen(self._runner, self._clock)
 
     def on_mount(self) -> None:
         self.set_interval(1 / FRAME_RATE, self.follow)
+
+    def on_ready(self) -> None:
+        self._runner.start()  # only once the screen is drawn, since compiling holds the GIL
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, ACTIVITY):
@@ -82,8 +86,9 @@ class Terminal(App[None], inherit_bindings=False):
 
 
 def show(runner: Runner, demo: Demo | None = None) -> None:
-    """Until the operator quits or the runner finishes."""
+    """Starts the runner, and shows it until the operator quits or it finishes."""
     app = Terminal(runner, demo)
-    app.run()
+    with screen_apart_from_logs():
+        app.run()
     if app.return_code:
         raise SystemExit(app.return_code)

@@ -29,9 +29,9 @@ CONSOLE = Theme(
     foreground="ansi_bright_white",
     background="ansi_black",
     surface="ansi_black",
-    panel="ansi_blue",
     variables=BUILTIN_THEMES["ansi-dark"].variables
     | {
+        "panel": "ansi_blue",
         "muted": "ansi_white",
         "lit": "ansi_cyan",
         "bright": "ansi_white",

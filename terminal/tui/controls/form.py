@@ -27,11 +27,15 @@ class Form(Page):
         fields: Sequence[Field] = (),
         then: Callable[[], object] = lambda: None,
         grave: bool = False,
+        remove: Callable[[], object] | None = None,
     ) -> None:
-        """`commit` gets each field's text on another thread, and refuses with an InputError."""
+        """`commit` gets each field's text on another thread, and refuses with an InputError.
+
+        `remove` is a third answer, which takes away the thing that is asked for.
+        """
         super().__init__(runner)
         self._heading, self._text, self._verb, self._grave = heading, text, verb, grave
-        self._commit, self._fields, self._then = commit, fields, then
+        self._commit, self._fields, self._then, self._take_away = commit, fields, then, remove
 
     def body(self) -> ComposeResult:
         with VerticalScroll(classes="card", can_focus=False):
@@ -41,14 +45,23 @@ class Form(Page):
             yield from self._fields
             with Horizontal(classes="buttons"):
                 yield Key("Cancel", "close", "esc", id="cancel")
+                if self._take_away:
+                    yield Key("Remove", "remove", id="remove", classes="grave")
                 yield Key(self._verb, "commit", id="commit", classes="grave" * self._grave)
 
-    def on_input_submitted(self) -> None:
-        self.action_commit()
+    def on_input_submitted(self, event: Field.Submitted) -> None:
+        if event.input is self._fields[-1]:
+            self.action_commit()
+        else:
+            self.focus_next()
 
     def action_commit(self) -> None:
         values = [field.value for field in self._fields]
         self.change(lambda: self._commit(*values), self._done)
+
+    def action_remove(self) -> None:
+        if self._take_away:
+            self.change(self._take_away, self._done)
 
     def _done(self, _: object) -> None:
         self.action_close()

@@ -1,6 +1,7 @@
 """Keys to tap. They type as a real keyboard does, so screens need not know the difference."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from textual import events
 from textual.content import Content
@@ -21,7 +22,7 @@ class Keys(Widget):
         lines = []
         for row in self.rows:
             edges = [width * number // len(row) for number in range(len(row) + 1)]
-            widths = [right - left - 1 for left, right in zip(edges, edges[1:], strict=False)]
+            widths = [right - left - 1 for left, right in pairwise(edges)]
             for line in range(pitch):
                 faces = map(_face, row, widths, [line] * len(row), [pitch] * len(row))
                 lines.append(Content(" ").join(faces))

@@ -13,7 +13,7 @@ from textual.widget import Widget
 from terminal.kiosk.runner import Runner
 from terminal.scan import InputError
 from terminal.tui.controls.keys import Keyboard
-from terminal.tui.controls.status import status_items, status_line
+from terminal.tui.controls.status import StatusLine
 from terminal.tui.controls.text import Field, Words
 
 Answer = TypeVar("Answer")
@@ -29,7 +29,7 @@ class Page(Screen[None], inherit_bindings=False):
     def __init__(self, runner: Runner) -> None:
         super().__init__()
         self.runner = runner
-        self._status, self._problem = Words(id="status"), Words(id="problem")
+        self._status, self._problem = StatusLine(), Words(id="problem")
         self._follows = 0
 
     def compose(self) -> ComposeResult:
@@ -43,8 +43,11 @@ class Page(Screen[None], inherit_bindings=False):
     def follow(self) -> None:
         """Catches up with the kiosk. The app calls it for each frame, on the top screen only."""
         if self._follows % STATUS_EVERY == 0:
-            self._status.say(status_line(status_items(self.runner.view)))
+            self._status.show(self.runner.view)
         self._follows += 1
+
+    def on_screen_resume(self) -> None:
+        self._follows = 0
 
     def complain(self, problem: str) -> None:
         """An empty problem takes the last one away."""

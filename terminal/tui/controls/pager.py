@@ -44,6 +44,7 @@ class Pager(Vertical, Generic[Row]):
         self.page, self.table = page, Rows()
         self.rows: Sequence[Row] = ()
         self._titles, self._place = Words(id="titles"), Words(id="place")
+        self._note = Words(id="note")
         self._first, self._more = 0, False
 
     columns: Sequence[Column[Row]]
@@ -56,12 +57,20 @@ class Pager(Vertical, Generic[Row]):
         """Some rows, and how many there are in all if that is known. On another thread."""
         raise NotImplementedError
 
+    def note(self, row: Row) -> str:
+        """What a column may have cut short, for the marked row."""
+        raise NotImplementedError
+
     def compose(self) -> ComposeResult:
         with Horizontal(classes="buttons"):
             yield from self.above()
             yield Key("<", "turn(-1)", id="previous", focusable=False)
             yield Key(">", "turn(1)", id="next", focusable=False)
-        yield from (self._titles, self.table, self._place)
+        yield from (self._titles, self.table, Horizontal(self._note, self._place, id="foot"))
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        if event.option_index < len(self.rows):
+            self._note.say(self.note(self.rows[event.option_index]))
 
     def restart(self) -> None:
         self._first = 0
@@ -100,6 +109,8 @@ class Pager(Vertical, Generic[Row]):
             for row in self.rows
         )
         self.table.highlighted = marked
+        if not rows:
+            self._note.say("")
         place = f"{self._first + 1:,} to {self._first + len(self.rows):,}"
         self._place.say((f"{place} of {total:,}" if total else place) if rows else self.nothing)
 

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Center, Vertical
 
-from terminal.kiosk.pin import LONGEST
+from terminal.gallery.credentials import LONGEST_PIN
 from terminal.kiosk.runner import Runner
 from terminal.tui.controls.keys import Keypad
 from terminal.tui.controls.page import Page
@@ -38,7 +38,11 @@ class PinPage(Page):
         elif event.key == "backspace":
             self._digits = self._digits[:-1]
         elif event.character and event.character in "0123456789":
-            # One too many is kept, so that a longer number never passes for the PIN it starts with.
-            self._digits = (self._digits + event.character)[: LONGEST + 1]
+            # One too many is kept, so that no longer number passes for the PIN it starts with.
+            self._digits = (self._digits + event.character)[: LONGEST_PIN + 1]
             self.complain("")
-        self._dots.say(" ".join("■" * len(self._digits)))
+        self._dots.say(dots(self._digits))
+
+
+def dots(typed: str) -> str:
+    return " ".join("■" * min(len(typed), LONGEST_PIN))

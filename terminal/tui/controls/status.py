@@ -1,13 +1,35 @@
-"""The status line: the camera, the frame rate, the gallery and the outputs."""
+"""The status line: the camera, the frame rate, the gallery, the outputs and the other doors."""
 
 from textual.content import Content
 
 from terminal.kiosk.view import StatusItem, View
-from terminal.tui.controls.text import literal
+from terminal.tui.controls.text import Words, literal
+
+SEPARATOR = Content.styled("  ·  ", "$muted")
+MOST_LINES = 3
 
 
-def status_items(view: View) -> list[StatusItem]:
-    """Faults come first, so that a narrow screen never cuts one off."""
+class StatusLine(Words):
+    """It takes a second or third line rather than leave an entry out."""
+
+    def __init__(self) -> None:
+        super().__init__(id="status")
+
+    def show(self, view: View) -> None:
+        lines: list[Content] = []
+        for entry in map(_entry, _items(view)):
+            if lines and (longer := lines[-1] + SEPARATOR + entry).cell_length <= self.size.width:
+                lines[-1] = longer
+            else:
+                lines.append(entry)
+        lines = lines[:MOST_LINES]
+        if len(lines) != self.size.height:
+            self.styles.height = len(lines)
+        self.say(Content("\n").join(lines))
+
+
+def _items(view: View) -> list[StatusItem]:
+    """Faults come first, so that they are the last to be cut off."""
     people = f"{view.people:,} {'person' if view.people == 1 else 'people'}"
     items = [
         view.camera,
@@ -18,11 +40,8 @@ def status_items(view: View) -> list[StatusItem]:
     return sorted(items, key=lambda item: item.ok)
 
 
-def status_line(items: list[StatusItem]) -> Content:
-    return Content.styled("  ·  ", "$muted").join(map(_entry, items))
-
-
 def _entry(item: StatusItem) -> Content:
+    text = item.text.replace("\n", " ")
     if not item.ok:
-        return literal(f" ! {item.label} {item.text} ", "bold $foreground on $danger")
-    return literal(f"{item.label} ".lstrip(), "$muted") + literal(item.text)
+        return literal(f" ! {item.label} {text} ", "bold $foreground on $danger")
+    return literal(f"{item.label} ".lstrip(), "$muted") + literal(text)

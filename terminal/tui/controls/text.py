@@ -45,13 +45,16 @@ class Key(Button):
         id: str | None = None,
         classes: str | None = None,
     ) -> None:
-        text = Content.assemble((f"{key} ", "$muted"), label) if key else Content(label)
-        super().__init__(text, id=id, classes=classes)
-        self._deed, self.can_focus = action, focusable
+        super().__init__(Content(f"{key} {label}".strip()), id=id, classes=classes)
+        self._deed, self._hint_length, self.can_focus = action, len(key), focusable
         self.active_effect_duration = 0  # a button ignores taps while its effect lasts
 
+    def render(self) -> Content:
+        label, lit = Content(str(self.label)), self.has_focus or self.has_class("chosen")
+        return label if lit else label.stylize("$primary", 0, self._hint_length)
+
     def on_button_pressed(self) -> None:
-        method = f"action_{self._deed.partition('(')[0]}"
+        method = f"action_{self._deed.removeprefix('app.').partition('(')[0]}"
         owner = next(node for node in self.ancestors if hasattr(node, method))
         owner.call_later(self.app.run_action, self._deed, owner)
 

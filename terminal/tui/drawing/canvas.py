@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from rich.segment import Segment
 from textual.filter import LineFilter
 from textual.geometry import Region
@@ -23,7 +24,7 @@ class Canvas(Widget):
     def __init__(self, painter: Painter = blank, id: str | None = None) -> None:
         super().__init__(id=id)
         self._painter = painter
-        self._pairs = np.zeros((0, 0), np.uint16)
+        self._pairs: NDArray[np.integer] = np.zeros((0, 0), np.uint16)
 
     def paint(self, painter: Painter) -> None:
         """The painter is called now, and again whenever the size changes."""

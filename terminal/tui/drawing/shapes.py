@@ -76,4 +76,4 @@ def coverage(shape: Shape, side: int) -> Floats:
         pen.line(stroke, fill, round(width))
         for point in stroke:
             pen.circle(point, width / 2, fill)
-    return np.asarray(image.rotate(shape.turn).reduce(FINE), np.float32) / 255
+    return np.asarray(image.rotate(shape.turn).reduce(FINE), np.float32) / np.float32(255)

@@ -14,7 +14,8 @@ from terminal.kiosk.view import EnrolmentView, Stage
 from terminal.tui.controls.form import Form
 from terminal.tui.controls.page import Page
 from terminal.tui.controls.text import Field, Key, Words
-from terminal.tui.visitor.screen import VisitorScreen
+from terminal.tui.operator.terms import card_and_pin_form
+from terminal.tui.visitor.door import DoorPage
 
 STEPS = "They will be asked to agree, and then to turn their head a little. It takes about 10 s."
 WAYS_OUT = {Stage.ENROLLED: "Done", Stage.REFUSED: "Show why"}
@@ -28,7 +29,9 @@ class EnrolTab(VerticalScroll, can_focus=False):
     def compose(self) -> ComposeResult:
         yield from (Words("Enrol someone", classes="heading"), Words(STEPS, classes="prose"))
         yield self._field
-        yield Horizontal(Key("Continue", "ask", id="continue"), classes="buttons")
+        with Horizontal(classes="buttons"):
+            yield Key("Card and PIN only", "decline", id="decline")
+            yield Key("Enrol a face", "ask", id="continue")
         yield self._report
 
     def on_input_submitted(self) -> None:
@@ -37,6 +40,17 @@ class EnrolTab(VerticalScroll, can_focus=False):
     def action_ask(self) -> None:
         typed, people = self._field.value, self._page.runner.gallery.people
         self._page.change(lambda: (names.tidy(typed), bool(people.find(typed))), self._ask)
+
+    def action_decline(self) -> None:
+        typed = self._field.value
+        self._page.change(lambda: names.tidy(typed), self._ask_for_card)
+
+    def _ask_for_card(self, name: str) -> None:
+        self.app.push_screen(card_and_pin_form(self._page.runner, name, lambda: self._added(name)))
+
+    def _added(self, name: str) -> None:
+        self._field.clear()
+        self._report.say(f"{name} is enrolled.")
 
     def _ask(self, found: tuple[str, bool]) -> None:
         (name, known), runner = found, self._page.runner
@@ -53,13 +67,12 @@ class EnrolTab(VerticalScroll, can_focus=False):
 
     def _tell(self, enrolment: EnrolmentView) -> None:
         if enrolment.stage is Stage.ENROLLED:
-            self._field.clear()
-            self._report.say(f"{enrolment.name} is enrolled.")
+            self._added(enrolment.name)
         elif enrolment.stage is Stage.REFUSED:
             self._page.complain(f"Not enrolled: {enrolment.reason}")
 
 
-class CaptureScreen(VisitorScreen):
+class CaptureScreen(DoorPage):
     """The newcomer is watching, so a refusal's reason, which may name a member, comes after."""
 
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "close")]

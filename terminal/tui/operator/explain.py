@@ -10,7 +10,7 @@ from terminal.gallery.times import clock_time
 from terminal.kiosk.explanation import Comparison, Explanation
 from terminal.tui.controls.page import Page
 from terminal.tui.controls.text import Words, literal
-from terminal.tui.drawing.canvas import Canvas, blank
+from terminal.tui.drawing.canvas import Canvas, Painter, blank
 from terminal.tui.operator import plots
 from terminal.tui.operator.log import STYLES
 
@@ -54,13 +54,7 @@ class ExplainTab(Horizontal):
         self._shown = explanation
         self._verdict.say(_verdict(explanation) if explanation else NOTHING)
         self._scores.say(_scores(explanation) if explanation else "")
-        score, limits = (
-            explanation and explanation.outcome.score,
-            explanation and explanation.thresholds,
-        )
-        self._gauge.paint(
-            partial(plots.gauge, score, limits) if limits and score is not None else blank
-        )
+        self._gauge.paint(_gauge(explanation) if explanation else blank)
         self._plot(None)
         self._page.read(self, explanation.comparison if explanation else lambda: None, self._plot)
 
@@ -68,6 +62,11 @@ class ExplainTab(Horizontal):
         self.set_class(comparison is not None, "compared")
         self._profiles.paint(partial(plots.profiles, comparison) if comparison else blank)
         self._map.paint(partial(plots.differences, comparison) if comparison else blank)
+
+
+def _gauge(explanation: Explanation) -> Painter:
+    score, limits = explanation.outcome.score, explanation.thresholds
+    return partial(plots.gauge, score, limits) if limits and score is not None else blank
 
 
 def _verdict(explanation: Explanation) -> Content:

@@ -10,22 +10,22 @@ from terminal.tui.controls.text import Key, Words, choose
 
 ADVICE = (
     "A stricter level lets fewer strangers in, and asks members to try again more often. "
-    "This choice lasts until the terminal restarts. To keep it, set `level` in faceterm.toml."
+    "This choice lasts until the terminal restarts. To keep it, set the level in faceterm.toml."
 )
 
 
 class LevelTab(VerticalScroll, can_focus=False):
     def __init__(self, page: Page) -> None:
         super().__init__(classes="card")
-        self._page = page
+        self._page, self._report = page, Words(id="report")
 
     def compose(self) -> ComposeResult:
         yield from (Words("Level", classes="heading"), Words(ADVICE, classes="prose"))
         for level in Level:
             with Horizontal(classes="choice"):
                 yield Key(level.title(), f"set('{level}')", id=level)
-                yield Words(f"set for 1 stranger's visit in {10 ** IDENTIFY[level]:,.0f}")
-        yield Words(id="report")
+                yield Words(f"set to admit at most 1 stranger in {10 ** IDENTIFY[level]:,.0f}")
+        yield self._report
 
     def on_mount(self) -> None:
         self._mark(None)
@@ -36,5 +36,4 @@ class LevelTab(VerticalScroll, can_focus=False):
     def _mark(self, _: None) -> None:
         level = self._page.runner.level
         choose(self.query(Key), level)
-        for report in self.query("#report").results(Words):
-            report.say(f"The level is {level}.")
+        self._report.say(f"The level is {level}.")

@@ -28,7 +28,9 @@ class LogTab(Pager[Event]):
     nothing = "No events"
     columns = (
         Column[Event]("Time", lambda event: clock_time(event.time)[5:], 14),
-        Column[Event]("Event", lambda event: event.kind, 8, lambda e: STYLES.get(e.kind, "")),
+        Column[Event](
+            "Event", lambda e: e.kind.replace("_", " "), 8, lambda e: STYLES.get(e.kind, "")
+        ),
         Column[Event]("Person", lambda event: event.person or "", 16),
         Column[Event]("Score", lambda e: "" if e.score is None else f"{e.score:5.1f}", 5),
         Column[Event]("Reason", lambda event: event.reason),
@@ -45,6 +47,9 @@ class LogTab(Pager[Event]):
 
     def fetch(self, count: int, skip: int) -> tuple[Sequence[Event], None]:
         return self.page.runner.gallery.events.latest(skip + count, self._wanted)[skip:], None
+
+    def note(self, row: Event) -> str:
+        return ": ".join(filter(None, [row.person, row.reason]))
 
     def action_filter(self, name: str) -> None:
         choose(self.query(".filter"), name)

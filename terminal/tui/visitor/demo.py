@@ -8,17 +8,17 @@ from textual.containers import Horizontal
 
 from terminal.kiosk.demo import Demo, Visitor
 from terminal.tui.controls.text import Key, Words
-from terminal.tui.visitor.screen import VisitorScreen
+from terminal.tui.visitor.door import DoorPage
 
 KEYS = {
     "space": ("Next", "send"),
     **{visitor[0]: (visitor.title(), f"send('{visitor}')") for visitor in Visitor},
-    "o": ("Operator", "unlock"),
+    "o": ("Operator", "app.unlock"),
     "q": ("Quit", "leave"),
 }
 
 
-class DemoScreen(VisitorScreen):
+class DemoScreen(DoorPage):
     BINDINGS: ClassVar[list[BindingType]] = [(key, action) for key, (_, action) in KEYS.items()]
 
     def __init__(self, demo: Demo) -> None:

@@ -10,8 +10,8 @@ from terminal.tui.drawing.canvas import blank
 from terminal.tui.drawing.inks import Hue, Pixels, ink
 from terminal.tui.drawing.shading import resample, shade
 
-MARGIN = 1.25, 1.14  # the guide's width and height, as multiples of a well-placed head's
-FILL = 0.92  # of the canvas, that the guide takes
+MARGIN = 1.35, 1.16  # the guide's width and height, as multiples of a well-placed head's
+FILL = 0.9  # of the canvas, that the guide takes
 DASHES = 18
 TRACK = 0.24  # the strength of the part of the ring still to go
 
@@ -26,7 +26,9 @@ def mirror(
     pixels = blank(height, width)
     if picture.depth.any():
         light = shade(picture.depth, picture.pitch)
-        pixels = ink(Hue.SKIN, resample(light, height, width, scale / len(light)) * spotlight)
+        middle = picture.guide.y, picture.guide.x
+        light = resample(light, height, width, scale / len(light), middle)
+        pixels = ink(Hue.SKIN, light * spotlight)
     if progress is not None:
         lit = ink(hue or Hue.GREEN, ring)
         line = np.where(bearing < progress, lit, ink(Hue.GREY, TRACK * ring))
@@ -43,13 +45,14 @@ def _guide(head: Oval, height: int, width: int) -> tuple[float, Floats, Floats, 
     wide, tall = head.width * MARGIN[0], head.height * MARGIN[1]
     scale = FILL * min(height / tall, width / wide)
     y, x = np.indices((height, width), np.float32) + 0.5
-    y, x = (y - height / 2) / scale + 0.5, (x - width / 2) / scale + 0.5
+    y, x = (y - height / 2) / scale + head.y, (x - width / 2) / scale + head.x
     across, down = (x - head.x) / (wide / 2), (y - head.y) / (tall / 2)
     radius = np.hypot(across, down) + 1e-6
     slope = np.hypot(across / wide, down / tall) * 2 / radius + 1e-6
     outside = (radius - 1) / slope * scale  # in pixels
     ring = np.clip(0.5 + max(0.65, scale / 110) - np.abs(outside), 0, 1)
     bearing = np.arctan2(across, -down) / (2 * np.pi) % 1
-    # Shoulders fade out before the picture's edge can cut them off.
+    # Shoulders fade out before the edge of the picture or of the canvas can cut them off.
     edge = np.clip((0.5 - np.maximum(np.abs(x - 0.5), np.abs(y - 0.5))) * 12, 0, 1)
+    edge *= np.clip((height / 2 / scale - np.abs(y - head.y)) * 8, 0, 1)
     return scale, ring * (ring > 0.2), bearing, np.where(outside < 0, 1, 0.5) * edge

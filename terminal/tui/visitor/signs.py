@@ -4,14 +4,14 @@ import math
 from dataclasses import dataclass, replace
 
 from terminal.engine.decision import Decision
-from terminal.kiosk.view import EnrolmentView, Guidance, Outcome, Phase, Stage, View
+from terminal.kiosk.view import EnrolmentView, Guidance, Outcome, Phase, Prompt, Stage, View
 from terminal.tui.drawing import shapes
 from terminal.tui.drawing.inks import Hue
 
 
 @dataclass(frozen=True)
 class Sign:
-    shape: shapes.Shape
+    shape: shapes.Shape | None
     word: str
     hue: Hue
     line: str = ""
@@ -36,20 +36,34 @@ PROMPTS = {
     Guidance.TURN_DOWN: (shapes.DOWN, "LOWER"),
 }
 ASK = "Please ask the operator"
+# The reasons that a visitor can act on, by their last words
+TOLD = {
+    "unknown card": ("Card not recognised", ASK),
+    "wrong PIN": ("Wrong PIN", "Step away and try again"),
+    "no PIN given": ("No PIN was typed", "Step away and try again"),
+    "too many wrong PINs": ("Too many wrong PINs", ASK),
+}
+PIN_PROMPTS = (Prompt.PIN, Prompt.PIN_AGAIN)
 
 
-def sign_for(view: View) -> Sign:
+def sign_for(view: View, starting: str = "") -> Sign:
+    """`starting` says what is holding up the first frame."""
     if view.outcome:
         return _decided(view.outcome)
     if view.enrolment and (ended := _ended(view.enrolment)):
         return ended
+    if view.prompt in PIN_PROMPTS:
+        hue = Hue.AMBER if view.prompt is Prompt.PIN_AGAIN else Hue.BLUE
+        return Sign(None, "PIN", hue, view.prompt)
     if not view.camera.ok:
         return Sign(shapes.WARNING, "FAULT", Hue.AMBER, "The camera is not working", ASK)
     if view.phase is Phase.PAUSED:
         word = f"WAIT {math.ceil(view.pause_left)}"
         return Sign(shapes.HOURGLASS, word, Hue.AMBER, "Too many failed tries")
     if view.picture is None:
-        return Sign(shapes.HOURGLASS, "WAIT", Hue.BLUE, "Starting")
+        return Sign(shapes.HOURGLASS, "WAIT", Hue.BLUE, "Starting", starting)
+    if view.prompt:
+        return Sign(shapes.CARD, "CARD", Hue.BLUE, view.prompt)
     guidance = view.guidance or Guidance.STILL
     sign = Sign(*PROMPTS.get(guidance, (shapes.FACE, "LOOK")), Hue.BLUE, guidance)
     if view.enrolment:
@@ -67,6 +81,8 @@ def _decided(outcome: Outcome) -> Sign:
     refusal = Sign(shapes.CROSS, "NO ENTRY", Hue.RED, "Not recognised", "Step away and try again")
     if outcome.decision is Decision.NO_FACE:
         return replace(refusal, line="No face was seen")
+    if told := TOLD.get(outcome.reason.rpartition(": ")[2]):
+        return replace(refusal, line=told[0], detail=told[1])
     if outcome.recognised:
         return replace(refusal, line="You may not enter now", detail=ASK)
     return refusal
