@@ -15,6 +15,8 @@ from terminal.capture.realsense.live import RealSense
 from terminal.capture.realsense.messages import Camera
 from terminal.capture.source import open_source, unbroken
 from terminal.cli.settings import Settings, load_settings, settings_file
+from terminal.cli.sync import fleet_extra
+from terminal.doors.settings import THIS_COMPUTER
 from terminal.gallery.gallery import Gallery
 from terminal.gallery.keys import read_key
 from terminal.scan import InputError
@@ -143,8 +145,56 @@ def check_model(settings: Settings) -> Iterator[Finding]:
         yield Finding(Status.OK, f"{settings.model} loads")
 
 
+def check_outputs(settings: Settings) -> Iterator[Finding]:
+    """Each is reached, and none is driven."""
+    from terminal.cli.service import outputs_of
+    from terminal.doors.outputs import quietly_running
+
+    with quietly_running(outputs := outputs_of(settings)):
+        for output in outputs:
+            output.wait_for_link()
+            status = Status.FAULT if (trouble := output.trouble) else Status.OK
+            yield Finding(status, f"{output.name}: {trouble or 'ready'}")
+    if (key := settings.osdp and settings.osdp.key_file) and _open_to_all(key):
+        yield Finding(Status.FAULT, f"anyone can read {key}; run: chmod o= {shlex.quote(str(key))}")
+    if (mqtt := settings.mqtt) and not mqtt.encrypted and mqtt.host not in THIS_COMPUTER:
+        yield Finding(
+            Status.NOTE, "mqtt: without TLS, anyone on the network can read or forge events"
+        )
+
+
+def check_fleet(settings: Settings) -> Iterator[Finding]:
+    if (site := settings.fleet) is None:
+        return
+    with fleet_extra():
+        from terminal.fleet.once import probe
+        from terminal.fleet.outbox import Outbox
+    if _open_to_all(key := site.key_file):
+        yield Finding(Status.FAULT, f"anyone can read {key}; run: chmod o= {shlex.quote(str(key))}")
+    if settings.gallery.exists():
+        with Gallery.open(settings.gallery, key_file=settings.key_file, read_only=True) as gallery:
+            standing, flagged = gallery.standing, gallery.flags.count()
+            last = f"last in sync: {standing.ago()}; waiting to go: {len(Outbox(gallery.store))}"
+            if standing.bar(site.offline_days):
+                yield Finding(Status.FAULT, f"{last}; nobody is admitted, so run: faceterm sync")
+            else:
+                yield Finding(Status.OK if standing.synced else Status.NOTE, last)
+        if flagged:
+            yield Finding(Status.NOTE, f"people flagged: {flagged}; run: faceterm people flagged")
+    else:
+        yield Finding(Status.NOTE, "last in sync: never; run: faceterm sync")
+    probe(site)
+    yield Finding(Status.OK, "JetStream answers, and the key is good for the site")
+
+
+def _open_to_all(file: Path) -> bool:
+    return os.name == "posix" and file.exists() and bool(file.stat().st_mode & 0o007)
+
+
 CHECKS: dict[str, Callable[[Settings], Iterable[Finding]]] = {
     "camera": check_camera,
     "gallery": check_gallery,
     "model": check_model,
+    "outputs": check_outputs,
+    "fleet": check_fleet,
 }

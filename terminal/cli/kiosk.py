@@ -16,7 +16,8 @@ from terminal.cli.options import (
 )
 from terminal.cli.output import show
 from terminal.cli.recognise import open_recogniser
-from terminal.cli.storage import open_gallery
+from terminal.cli.storage import ask_for_pin, open_gallery
+from terminal.cli.sync import in_fleet
 
 commands = typer.Typer()
 
@@ -53,6 +54,10 @@ def demo(
 def kiosk(
     source: SourceOption = None,
     headless: Headless = False,
+    drive_outputs: Annotated[
+        bool,
+        typer.Option("--drive-outputs", help="Let a recording open the door, for commissioning."),
+    ] = False,
     gallery: GalleryOption = None,
     config: ConfigOption = None,
     level: LevelOption = None,
@@ -70,14 +75,18 @@ def kiosk(
     camera = open_source(settings.source, hints_from(intrinsics, depth_scale))
     watched = _wants_screen(headless, as_json)
     camera = camera if watched else Announced(camera)
-    with open_recogniser(settings) as recogniser:
+    with open_recogniser(settings, create=settings.fleet is not None) as recogniser:
         from terminal.cli.attend import run_headless, run_on_screen, runner_for
+        from terminal.cli.keypad import typed_lines
+        from terminal.cli.service import in_service
 
-        runner = runner_for(recogniser, camera, settings, watched)
-        if watched:
-            run_on_screen(runner)
-        else:
-            run_headless(runner, as_json, lambda: camera.name)
+        runner = runner_for(recogniser, camera, settings, watched or drive_outputs)
+        with in_service(runner, settings, drive_outputs), in_fleet(runner, settings):
+            if watched:
+                run_on_screen(runner)
+            else:
+                with typed_lines(runner.enter):
+                    run_headless(runner, as_json, lambda: camera.name)
 
 
 @commands.command()
@@ -100,8 +109,9 @@ def replay(
     settings = load_settings(config, gallery=gallery, level=level, method=method)
     hints = hints_from(intrinsics, depth_scale)
     with open_recogniser(settings, read_only=True) as recogniser:
-        recordings = (Recording(path, hints) for path in paths)
-        raise conclude((v for each in recordings for v in replayed(recogniser, each)), as_json)
+        zone = settings.access.time_zone
+        visits = (v for path in paths for v in replayed(recogniser, Recording(path, hints), zone))
+        raise conclude(visits, as_json)
 
 
 @commands.command()
@@ -116,7 +126,7 @@ def pin(
     """Set or reset the operator PIN. It is asked for, or read from a pipe."""
     from terminal.kiosk.pin import OperatorPin, vetted
 
-    digits = None if remove else vetted(_ask_for_pin())
+    digits = None if remove else vetted(ask_for_pin())
     # The PIN is how people get added at the screen, so it may be a new gallery's first entry.
     with open_gallery(config, gallery, create=not remove) as opened:
         if digits:
@@ -132,9 +142,3 @@ def _narrate(line: str) -> None:
 
 def _wants_screen(headless: bool, as_json: bool) -> bool:
     return not (headless or as_json) and sys.stdin.isatty() and sys.stdout.isatty()
-
-
-def _ask_for_pin() -> str:
-    if not sys.stdin.isatty():
-        return sys.stdin.readline(100).strip()
-    return str(typer.prompt("New PIN", hide_input=True, confirmation_prompt=True, err=True)).strip()

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import logging
 import os
 import sys
 
@@ -13,6 +14,7 @@ from terminal.cli import (
     calibrate,
     camera,
     doctor,
+    door,
     enroll,
     evaluate,
     inspection,
@@ -22,6 +24,7 @@ from terminal.cli import (
     recognise,
     simulate,
     storage,
+    sync,
 )
 from terminal.cli.output import BAD_INPUT, complain, tell_of_compiling
 from terminal.scan import InputError
@@ -41,7 +44,9 @@ for module in (
     people,
     log,
     storage,
+    sync,
     camera,
+    door,
     evaluate,
     calibrate,
     simulate,
@@ -58,6 +63,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # any name, in any locale
     atexit.register(gc.freeze)  # collecting numba's objects at exit takes longer than a match
+    logging.lastResort.setFormatter(logging.Formatter("faceterm: %(message)s"))  # type: ignore[union-attr]
     jit.watchers.append(tell_of_compiling())
     try:
         app(prog_name="faceterm")

@@ -17,7 +17,9 @@ from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
 import msgspec
 
+from terminal.doors.settings import MqttSettings, OsdpSettings, RelaySettings
 from terminal.engine.choices import Level, Method
+from terminal.fleet.site import Site
 from terminal.kiosk.policy import Policy
 from terminal.scan import InputError
 
@@ -49,6 +51,10 @@ class Settings:
     key_file: Path | None = None
     retention: Retention = field(default_factory=Retention)
     access: Policy = field(default_factory=Policy)
+    relay: RelaySettings | None = None
+    osdp: OsdpSettings | None = None
+    mqtt: MqttSettings | None = None
+    fleet: Site | None = None
 
     def __post_init__(self) -> None:
         if not self.name.strip():

@@ -42,6 +42,13 @@ def confirm(yes: bool, deed: str) -> None:
         raise InputError("nothing was changed")
 
 
+def ask_for_pin() -> str:
+    """Never an argument, which other users and the shell's history would see."""
+    if not sys.stdin.isatty():
+        return sys.stdin.readline(100).strip()
+    return str(typer.prompt("New PIN", hide_input=True, confirmation_prompt=True, err=True)).strip()
+
+
 @commands.command()
 def backup(
     file: File,
@@ -73,10 +80,15 @@ def restore(
     if replace := path.exists():
         copies.vet_backup(file, settings.key_file)
         confirm(yes, f"replace {path} with {file}, undoing every change since that backup")
-    aside = copies.restore(file, path, settings.key_file, replace=replace, terminal=settings.name)
+    in_fleet = settings.fleet is not None
+    aside = copies.restore(
+        file, path, settings.key_file, replace=replace, terminal=settings.name, in_fleet=in_fleet
+    )
     with open_gallery(config, gallery, read_only=True) as opened:
         count = opened.people.count()
     line = f"Restored {_people(count)} to {path}."
+    if in_fleet:
+        line += " Nobody is admitted until the next sync."
     if aside:
         line += f" The unreadable file is now {aside}: delete it when it is no longer needed."
     show(as_json, {"gallery": str(path), "people": count, "set_aside": aside and str(aside)}, line)

@@ -3,12 +3,18 @@
 import re
 import warnings
 from datetime import UTC, date, datetime, time, timedelta
+from enum import StrEnum
 
 from terminal.scan import InputError
 
 DAYS_BACK = {"today": 0, "yesterday": 1, "tomorrow": -1}
 UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 YEARS = range(1971, 9999)  # that every platform can turn into seconds in any zone
+
+
+class DayOrder(StrEnum):
+    DAY_FIRST = "day-first"
+    MONTH_FIRST = "month-first"
 
 
 def moment(seconds: float) -> datetime:
@@ -23,9 +29,9 @@ def clock_time(when: datetime) -> str:
     return f"{when.astimezone():%Y-%m-%d %H:%M:%S}"
 
 
-def read_date(text: str) -> date:
-    """A day in any spelling that has one meaning."""
-    return _read(text, time.min).date()
+def read_date(text: str, order: DayOrder | None = None) -> date:
+    """A day in any spelling that has one meaning, or that `order` gives one."""
+    return _read(text, time.min, order).date()
 
 
 def read_moment(text: str, *, end: bool = False) -> datetime:
@@ -40,7 +46,7 @@ def read_moment(text: str, *, end: bool = False) -> datetime:
     return when.astimezone()
 
 
-def _read(text: str, unstated: time) -> datetime:
+def _read(text: str, unstated: time, order: DayOrder | None = None) -> datetime:
     from dateutil.parser import parse
 
     text = text.strip()
@@ -51,7 +57,8 @@ def _read(text: str, unstated: time) -> datetime:
         raise unclear
     # A year comes before its month, and dates with dots begin with the day everywhere.
     year_first, dotted = re.match(r"\d{4}", text), re.match(r"\d\d?\.", text)
-    orders = [False] if year_first else [True] if dotted else [False, True]
+    possible = [order is DayOrder.DAY_FIRST] if order else [False, True]
+    orders = [False] if year_first else [True] if dotted else possible
     try:
         with warnings.catch_warnings(action="error"):  # an unknown zone is only a warning
             # Two unlike defaults show up a missing day, month or year.

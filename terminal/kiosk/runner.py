@@ -54,6 +54,10 @@ class Runner:
     def explanation(self) -> Explanation | None:
         return self.kiosk.explanation
 
+    @property
+    def stopped(self) -> bool:
+        return self._stopping.is_set()
+
     def start(self) -> None:
         """Runs on a thread of its own."""
         Thread(target=self._run_apart, name="kiosk", daemon=True).start()

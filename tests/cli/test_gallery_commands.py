@@ -68,9 +68,9 @@ def test_people_are_listed_searched_and_changed(run):
 
 
 def test_one_date_is_changed_without_the_other(run):
-    run("people dates =1+1 --from 2020-01-01 --until '31 Dec 2020'")
+    run("people access =1+1 --from 2020-01-01 --until '31 Dec 2020'")
     assert "expired" in run("people list 1+1")
-    (person,) = run("people dates =1+1 --from none --json")
+    (person,) = run("people access =1+1 --from none --json")
     assert (person["valid_from"], person["valid_until"]) == (None, "2020-12-31")
 
 
@@ -107,7 +107,7 @@ def test_erasing_says_when_a_reader_holds_the_old_bytes(run, monkeypatch):
         ("people show Nobody", "Nobody"),
         ("people rename =1+1 'ada zoë'", "already enrolled"),
         ("people remove-template =1+1 2 --yes", "none is number 2"),
-        ("people dates =1+1 --until 01/02/2030", "2030-02-01"),
+        ("people access =1+1 --until 01/02/2030", "2030-02-01"),
         ("people list --gallery other.db", "other.db"),
         ("people disable x --gallery other.db", "other.db"),
         ("log --person Nobody", "Nobody"),

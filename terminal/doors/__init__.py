@@ -1,0 +1,1 @@
+"""Where decisions go: a relay, an access panel and an MQTT broker."""
