@@ -23,13 +23,12 @@ from terminal.gallery.gallery import Gallery
 from terminal.gallery.people import Consent
 from terminal.gallery.recogniser import Recogniser
 from terminal.kiosk.continuity import ANOTHER, SAME
-from terminal.kiosk.glimpses import GLIMPSE, Evidence, Glimpses
+from terminal.kiosk.glimpses import Glimpses
 from terminal.kiosk.machine import Kiosk
 from terminal.kiosk.rehearsal import rehearse, warm_up
 from terminal.kiosk.runner import Runner
 from terminal.kiosk.tracking import Tracker
 from terminal.kiosk.upkeep import Upkeep
-from terminal.kiosk.visit import CHANCES, LOOKS_AT
 from terminal.scan import FRAME_RATE, Frame, Lens
 
 MEMBERS, BURST = 20, 30
@@ -51,12 +50,12 @@ class Site:
         """At 848 x 480, with people who walk up, sway and leave."""
         return SimulatedCamera(script, population=head_model(), seed=self.seed)
 
-    def visits(self, bursts):
-        """The outcomes of each burst, in one recording with an empty room between."""
+    def visits(self, bursts, between=EMPTY):
+        """The outcomes of each burst, all in one recording."""
         kiosk, outcomes = Kiosk(self.recogniser, rehearsal=True), []
         kiosk.doorkeeper.listeners.append(outcomes.append)
         for burst in bursts:
-            for frame in (*burst, *EMPTY):
+            for frame in (*burst, *between):
                 kiosk.see(replace(frame, time=0.0))
             yield outcomes.copy()
             outcomes.clear()
@@ -67,30 +66,33 @@ class Site:
         return [glimpse for scene in scenes if (glimpse := glimpses.take(scene))]
 
 
-def summary(visits):
+def tally(people, visits):
     outcomes = list(chain.from_iterable(visits))
-    median, slow = np.percentile([outcome.seconds for outcome in outcomes], (50, 95))
-    print(
-        f"  {len(visits)} visits, {sum(len(v) != 1 for v in visits)} without exactly one decision"
-    )
-    print(f"  camera time to a decision: median {median:.2f} s, 95th percentile {slow:.2f} s")
+    counts = Counter(map(len, visits))
+    print(f"  {len(visits)} visits, by their number of decisions: {dict(sorted(counts.items()))}")
     for (decision, reason), count in Counter((o.decision, o.reason) for o in outcomes).items():
         print(f"  {count:5d} {decision}: {reason}")
+    let_in = [[int(o.person.name) for o in visit if o.person] for visit in visits]
+    pairs = list(zip(people, let_in, strict=True))
+    print(
+        f"  of {sum(p < MEMBERS for p in people)} members' visits, "
+        f"let in: {sum(p in names for p, names in pairs)}, "
+        f"more than once: {sum(names.count(p) > 1 for p, names in pairs)}"
+    )
+    print(f"  let in as someone else: {sum(name != p for p, names in pairs for name in names)}")
+    median, slow = np.percentile([outcome.seconds for outcome in outcomes], (50, 95))
+    print(f"  camera time to a decision: median {median:.2f} s, 95th percentile {slow:.2f} s")
 
 
 def members(site, count=100):
     people = [turn % MEMBERS for turn in range(count)]
-    visits = list(site.visits(site.scan(p, 1 + i // MEMBERS).data for i, p in enumerate(people)))
-    names = [[o.person.name for o in visit if o.person] for visit in visits]
-    right = sum(let_in == [str(person)] for let_in, person in zip(names, people, strict=True))
-    summary(visits)
-    print(
-        f"  let in as themselves: {right / count:.1%}; as another: {sum(map(len, names)) - right}"
-    )
+    bursts = (site.scan(p, 1 + i // MEMBERS).data for i, p in enumerate(people))
+    tally(people, list(site.visits(bursts)))
 
 
 def strangers(site, count=1000):
-    summary(list(site.visits(site.scan(MEMBERS + i, 1).data for i in range(count))))
+    people = range(MEMBERS, MEMBERS + count)
+    tally(people, list(site.visits(site.scan(person, 1).data for person in people)))
 
 
 def decoys(site, count=10):
@@ -103,24 +105,18 @@ def decoys(site, count=10):
         print(f"  {kind}: {dict(said)}")
 
 
-def looks(site, count=50):
-    """How many times as often a stranger passes a mark at some look as at any one look."""
-    scores = []
-    for person in range(MEMBERS, MEMBERS + count):
-        first, *later = site.glimpses(site.scan(person, 1, LOOKS_AT[-1]).data)
-        evidence, taken = Evidence(first), []
-        for number, glimpse in enumerate([None, *later], 1):
-            if glimpse:
-                evidence.add(glimpse)
-            if number * GLIMPSE in LOOKS_AT or (number == len(later) + 1 and len(taken) < 6):
-                found = site.recogniser.identify(evidence.surface(), top=MEMBERS).candidates
-                taken.append([c.score for c in sorted(found, key=lambda c: c.person.name)])
-        scores += [np.transpose(taken)] * (len(taken) == len(LOOKS_AT))
-    pairs = np.concatenate(scores)
-    for share in (0.1, 0.03, 0.01):
-        ever = (pairs > np.quantile(pairs, 1 - share, axis=0)).any(axis=1).mean()
-        print(f"  a mark that {share:.0%} of {len(pairs)} pairs pass: {ever / share:.2f} chances")
-    print(f"  the kiosk allows for {CHANCES}")
+def queue(site, count=100):
+    """Members and strangers follow each other, with no empty frame between."""
+    people = [MEMBERS + i if i % 3 == 2 else i % MEMBERS for i in range(count)]
+    bursts = (site.scan(p, 1 + i // MEMBERS).data for i, p in enumerate(people))
+    tally(people, list(site.visits(bursts, between=())))
+
+
+def staying(site, count=40):
+    """Each visitor jumps to another pose, expression and haircut twice, and never leaves."""
+    people = list(range(count))
+    bursts = ([f for scan in (1, 2, 3) for f in site.scan(p, scan, 15).data] for p in people)
+    tally(people, list(site.visits(bursts)))
 
 
 def swaps(site, count=40):
@@ -204,7 +200,7 @@ def memory(site, count=100_000):
             print(f"  {number} frames: {now / 2**20:.1f} MB resident, {peak:.0f} at most")
 
 
-PARTS = {p.__name__: p for p in (members, strangers, decoys, looks, swaps, speed, memory)}
+PARTS = {p.__name__: p for p in (members, strangers, queue, staying, decoys, swaps, speed, memory)}
 
 
 def main():

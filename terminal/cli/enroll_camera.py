@@ -13,6 +13,7 @@ from terminal.gallery import names
 from terminal.gallery.people import Consent, Person
 from terminal.gallery.recogniser import RefusedError
 from terminal.kiosk.machine import Kiosk
+from terminal.kiosk.rehearsal import warm_up
 from terminal.kiosk.upkeep import notice
 from terminal.scan import InputError
 
@@ -27,6 +28,7 @@ def enrol_from_camera(
         next(frames, None)
         consent = _consent(name, settings, yes)
         with open_recogniser(settings, create=True) as recogniser:
+            warm_up(recogniser)
             kiosk, said = Kiosk(recogniser, rehearsal=True), None
             enrolment = kiosk.start_enrolment(name, consent, force=force)
             for frame in frames:

@@ -14,7 +14,7 @@ from terminal.kiosk.continuity import ANOTHER, SAME, Continuity
 from terminal.kiosk.glimpses import Evidence, Glimpse
 from terminal.kiosk.tracking import Scene
 from terminal.kiosk.view import EnrolmentView, Guidance, Stage, Turn
-from terminal.kiosk.visit import CHANCES
+from terminal.kiosk.visit import LOOKS
 from terminal.scan import InputError
 
 # The yaw and pitch of each turn, and how to ask for it
@@ -169,7 +169,7 @@ class Enrolment:
             lambda _: template,
             lambda _: code.detail(),
         )
-        limits = recogniser.thresholds(len(recogniser.matcher()[0]) + 1, looks=CHANCES)
+        limits = recogniser.thresholds(len(recogniser.matcher()[0]) + 1, looks=len(LOOKS))
         matcher = matcher_for(recogniser.method, model, alone)
         return matcher.compare(matcher.describe(probe), 0, limits) >= limits.accept
 

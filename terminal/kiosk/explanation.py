@@ -10,6 +10,7 @@ from terminal.engine.pose import Pose
 from terminal.engine.profile import central_profile
 from terminal.engine.regions import RIGID
 from terminal.engine.surface import Surface
+from terminal.gallery.people import Person
 from terminal.gallery.recogniser import Candidate
 from terminal.kiosk.view import Outcome
 from terminal.scan import Floats
@@ -34,6 +35,12 @@ class Explanation:
     thresholds: Thresholds | None = None
     candidates: tuple[Candidate, ...] = ()
     probe: Surface | None = None
+
+    @property
+    def people(self) -> list[Person]:
+        """Every member whom it names."""
+        named = [self.outcome.recognised, *(each.person for each in self.candidates)]
+        return [person for person in named if person]
 
     def comparison(self) -> Comparison | None:
         """None without a face and a candidate. It takes a few milliseconds."""

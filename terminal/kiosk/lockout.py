@@ -17,6 +17,9 @@ class Lockout:
         self._failures: int
         self._until: float
         self._failures, self._until = state.get(key, (0, 0.0))
+        if self._until > (latest := clock() + self._pause()):
+            self._until = latest  # saved, or the pause would start again with each new Lockout
+            state.set(key, (self._failures, latest))
 
     def left(self) -> float:
         """Seconds of pause to go."""

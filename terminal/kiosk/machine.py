@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from terminal.engine.decision import Decision
@@ -34,6 +35,7 @@ class Kiosk:
     ) -> None:
         """`clock` gives Unix time. A rehearsal writes nothing and never pauses."""
         self.recogniser, self._clock, self._switched_on = recogniser, clock, clock()
+        self._now = self._shown_until = 0.0
         self.doorkeeper = Doorkeeper(recogniser.gallery, self._pause_clock, rehearsal)
         self.access = Access(recogniser.gallery, policy, self._pause_clock)
         self.doorkeeper.rules.append(self.access.bar)
@@ -42,22 +44,27 @@ class Kiosk:
         self._tracker, self._glimpses = Tracker(), Glimpses(recogniser.model)
         self._scene: Scene | None = None
         self._visit: Visit | None = None
-        self._now = self._shown_until = 0.0
         self._stamp: float | None = None
+        self._dark_since: float | None = None
         self._outcome: Outcome | None = None
-        self._admitted: int | None = None
+        self._answered: Outcome | None = None
+        """The latest outcome, until the doorway is next empty."""
 
     def see(self, frame: Frame) -> None:
         """Takes the next frame. Whatever goes wrong, the door stays shut and the kiosk goes on."""
         step = 0.0 if self._stamp is None else frame.time - self._stamp
         # Stamps start again when a camera does, or where recordings were joined.
         self._now, self._stamp = self._now + (step if step > 0 else 1 / FRAME_RATE), frame.time
+        self._dark_since = None
         self._guarded(lambda: self._see(frame))
 
     def enter(self, line: str) -> None:
         """Takes a line from a card reader or keypad: a PIN if one is asked for, or else a card."""
         if line.strip() and not (self.enrolment or self.doorkeeper.pause_left):
-            self._guarded(lambda: self._enter(line.strip()))
+            try:
+                self._enter(line.strip())
+            except Exception as error:
+                self._conclude(Result(Decision.ERROR, fault("checking a card or PIN", error)))
 
     def end(self) -> None:
         """A recording is over, so whoever is there is judged on the frames so far."""
@@ -68,12 +75,18 @@ class Kiosk:
         self._lapse(now=True)
 
     def lose_camera(self) -> None:
-        """Someone who was already answered is remembered, in case they are still there after."""
+        """Called for as long as it is away. Cards and PINs still work meanwhile.
+
+        Someone who was already answered is remembered, in case they are still there after.
+        """
+        now = self._clock()
+        if self._dark_since is not None:
+            self._now += max(now - self._dark_since, 0)  # with no frames to tell the time
+        self._dark_since, self._tracker, self._scene, self._stamp = now, Tracker(), None, None
         if self.enrolment and not self.enrolment.over and self.enrolment.face:
             self.enrolment.refuse("the camera stopped")
         self._decide(Result(Decision.ERROR, "the camera stopped"))
         self._lapse()
-        self._tracker, self._scene, self._shown_until = Tracker(), None, 0.0
 
     def start_enrolment(self, name: str, consent: Consent, *, force: bool = False) -> Enrolment:
         """`force` is as for `Recogniser.enrol`."""
@@ -90,28 +103,29 @@ class Kiosk:
             self._visit.face, self._visit.decided = self.enrolment.face, True
         self.enrolment, self._shown_until = None, 0.0
 
+    def forget(self) -> None:
+        """Drops all that is held of the last decision."""
+        self.explanation, self._outcome, self._shown_until = None, None, 0.0
+
     def view(self) -> View:
         scene, visit, pause = self._scene, self._visit, self.doorkeeper.pause_left
-        if scene is None:
-            enrolment = self.enrolment.view() if self.enrolment else None
-            phase = Phase.ENROLLING if enrolment else Phase.IDLE
-            return View(phase, enrolment=enrolment, prompt=self.access.prompt)
-        shown, placed = picture(scene.frame, scene.face), scene.advice is None
-        if self.enrolment:
-            guidance = self.enrolment.guidance(scene)
-            return View(Phase.ENROLLING, guidance, placed, shown, enrolment=self.enrolment.view())
-        if self._now < self._shown_until:
-            return View(Phase.DECIDED, None, placed, shown, self._outcome, pause_left=pause)
+        seen = View()
+        if scene:
+            seen = View(placed=scene.advice is None, picture=picture(scene.frame, scene.face))
+        if enrolment := self.enrolment:
+            advice = enrolment.guidance(scene) if scene else None
+            return replace(seen, phase=Phase.ENROLLING, guidance=advice, enrolment=enrolment.view())
+        if self._now < self._shown_until and (visit is None or visit.decided):
+            return replace(seen, phase=Phase.DECIDED, outcome=self._outcome, pause_left=pause)
         if pause:
-            return View(Phase.PAUSED, None, placed, shown, pause_left=pause)
-        if self.access.prompt:
-            return View(Phase.IDLE, None, placed, shown, prompt=self.access.prompt)
+            return replace(seen, phase=Phase.PAUSED, pause_left=pause)
+        if self.access.prompt or scene is None:
+            return replace(seen, prompt=self.access.prompt)
         if visit and visit.decided:
-            guidance = Guidance.STEP_AWAY if visit.face else scene.advice
-            return View(Phase.IDLE, guidance, placed, shown)
+            return replace(seen, guidance=Guidance.STEP_AWAY if visit.face else scene.advice)
         guidance = Guidance.UNCOVER if self._glimpses.trouble else Guidance.STILL
         phase = Phase.LOOKING if visit or scene.face else Phase.IDLE
-        return View(phase, scene.advice or guidance, placed, shown)
+        return replace(seen, phase=phase, guidance=scene.advice or guidance)
 
     def _see(self, frame: Frame) -> None:
         scene = self._scene = self._tracker.see(frame, self._now)
@@ -135,7 +149,7 @@ class Kiosk:
             return
         if self.access.claim:
             self._give_up()  # or two cards in turn would give looks that never count as failures
-        self._visit, self._admitted, self._shown_until = None, None, 0.0
+        self._visit, self._answered, self._shown_until = None, None, 0.0
         self._conclude(self.access.take_card(line))
 
     def _lapse(self, now: bool = False) -> None:
@@ -165,7 +179,6 @@ class Kiosk:
             if self.doorkeeper.pause_left or not (scene.waiting or (last and scene.occupied)):
                 return
             self._visit = Visit(self.recogniser, self._now, self.access.claim)
-            self._shown_until = 0.0
             if glimpse:
                 self._visit.take(glimpse, self._now)
         visit = self._visit
@@ -191,16 +204,16 @@ class Kiosk:
 
     def _vacate(self) -> None:
         self._give_up()
-        self._visit = self._admitted = None
+        self._visit = self._answered = None
 
     def _decide(self, result: Result) -> None:
         visit = self._visit
         if visit is None or visit.decided:
             return
+        if not (self._answered and _adds_nothing(result, self._answered)):
+            self._shown_until = 0.0
+            self._conclude(self.access.take_face(result))
         visit.decided = True
-        if result.person and result.person.key == self._admitted:
-            return  # a change of expression passed for a change of person
-        self._conclude(self.access.take_face(result))
 
     def _conclude(self, result: Result | None) -> None:
         if result is None:
@@ -209,8 +222,8 @@ class Kiosk:
         moment = datetime.fromtimestamp(self._clock(), UTC)
         seconds = self._now - visit.started + 2 / FRAME_RATE  # it takes two frames to see a stop
         outcome = self.doorkeeper.conclude(result, moment, seconds)
-        self._admitted = outcome.person.key if outcome.person else None
-        self._outcome, self._shown_until = outcome, self._now + SHOWN
+        self._outcome = self._answered = outcome
+        self._shown_until = self._now + SHOWN
         self.explanation = Explanation(outcome, result.thresholds, result.candidates, visit.probe)
 
     def _guarded(self, step: Callable[[], None]) -> None:
@@ -228,3 +241,15 @@ class Kiosk:
     def _pause_clock(self) -> float:
         """A recording at full speed serves its pause in its own time."""
         return max(self._clock(), self._switched_on + self._now)
+
+
+def _adds_nothing(result: Result, before: Outcome) -> bool:
+    """A smile or a turn can pass for a change of person. Only a match can confirm one."""
+    if result.thresholds is None:
+        return result.decision is not Decision.ERROR
+    return any(
+        before.recognised
+        and best.person.key == before.recognised.key
+        and best.score >= result.thresholds.reject
+        for best in result.candidates[:1]
+    )

@@ -9,13 +9,17 @@ from terminal.engine.surface import CELL, LEFT, TOP
 from terminal.gallery.recogniser import Recogniser
 from terminal.kiosk.glimpses import GLIMPSE
 from terminal.kiosk.machine import Kiosk
+from terminal.kiosk.policy import Policy
 from terminal.kiosk.view import Outcome
 from terminal.scan import Frame, Lens
 
 
-def rehearse(recogniser: Recogniser, frames: Iterable[Frame]) -> Iterator[Outcome]:
-    """Each visit's outcome, as soon as it is decided."""
-    kiosk, outcomes = Kiosk(recogniser, rehearsal=True), list[Outcome]()
+def rehearse(
+    recogniser: Recogniser, frames: Iterable[Frame], time_zone: str | None = None
+) -> Iterator[Outcome]:
+    """Each visit's outcome by face alone, as soon as it is decided."""
+    kiosk = Kiosk(recogniser, rehearsal=True, policy=Policy(time_zone=time_zone))
+    outcomes: list[Outcome] = []
     kiosk.doorkeeper.listeners.append(outcomes.append)
     for frame in frames:
         kiosk.see(frame)

@@ -58,9 +58,9 @@ class Upkeep:
         kiosk, people = self._kiosk, self._kiosk.recogniser.gallery.people
         kiosk.recogniser.matcher()  # now, rather than while a visitor waits
         self.people = people.count()
-        candidates = kiosk.explanation.candidates if kiosk.explanation else ()
-        if any(people.get(candidate.person.key) is None for candidate in candidates):
-            kiosk.explanation = None
+        named = kiosk.explanation.people if kiosk.explanation else ()
+        if any(people.get(person.key) is None for person in named):
+            kiosk.forget()
 
     def _try(self, chore: str, action: Callable[[], object]) -> None:
         try:

@@ -1,6 +1,7 @@
 """One person's turn at the door: a limited number of looks, and one result."""
 
-from dataclasses import replace
+import math
+from dataclasses import dataclass, replace
 
 from terminal.engine.decision import Decision
 from terminal.engine.registration import NoFaceError
@@ -10,13 +11,28 @@ from terminal.gallery.recogniser import Recogniser, Result
 from terminal.kiosk.continuity import ANOTHER, SAME, Continuity
 from terminal.kiosk.glimpses import Evidence, Glimpse
 
+
+@dataclass(frozen=True)
+class Look:
+    frames: int
+    """Into the visit."""
+    share: float
+    """Of the level's false accepts, which this look may spend."""
+    hopeless: float
+    """A score this far under the lower threshold is not worth another look."""
+
+
+# The shares add up to 1, so the level holds for the visit even if a stranger makes each look a
+# fresh try. A clear case needs little, so most is kept until the noise has averaged out.
+LOOKS = (
+    Look(3, 0.1, math.inf),
+    Look(6, 0.2, 2.0),
+    Look(12, 0.2, 1.0),
+    Look(24, 0.3, 0.0),
+    Look(48, 0.1, 0.0),
+    Look(90, 0.1, 0.0),
+)
 PATIENCE = 3.0  # seconds
-LOOKS_AT = (3, 6, 12, 24, 48, 90)  # frames
-# The looks share most of their frames, so they give a stranger fewer chances than their number.
-# `python -m benchmarks.kiosk looks` measures how many.
-CHANCES = 3.0
-# A score this far under the lower threshold, after so many frames, is not worth more looks.
-HOPELESS = ((6, 1.5), (12, 0.5), (24, 0.0))
 NO_FACE = Result(Decision.NO_FACE, "no face found")
 CROWDED = Result(Decision.REJECT, "more than one face is in view")
 LEFT = Result(Decision.REJECT, "left before being recognised")
@@ -33,7 +49,8 @@ class Visit:
         self.probe: Surface | None = None
         """What the latest look saw."""
         self._evidence: Evidence | None = None
-        self._frames = self._looks = self._looked_at = 0
+        self._frames = 0
+        self._looks: tuple[Look, ...] = LOOKS
         self._so_far = NO_FACE
 
     def take(self, glimpse: Glimpse, now: float) -> bool:
@@ -59,17 +76,16 @@ class Visit:
 
     def look(self, *, placed: bool, last: bool = False) -> Result | None:
         """The result, if a look is due and settles it. Someone badly placed is given time."""
-        if self._evidence is None or self._looks == len(LOOKS_AT):
+        if not (self._evidence and self._looks and (last or self._frames >= self._looks[0].frames)):
             return None
-        if self._frames < (self._looked_at + 1 if last else LOOKS_AT[self._looks]):
-            return None
-        self._looks, self._looked_at = self._looks + 1, self._frames
+        count = len(self._looks) if last else 1
+        spent, self._looks = self._looks[:count], self._looks[count:]
         try:
             self.probe = self._evidence.surface()
         except NoFaceError as error:
             self._so_far = Result(Decision.NO_FACE, str(error))
             return None
-        result = self._match(self.probe)
+        result = self._match(self.probe, 1 / sum(look.share for look in spent))
         if result.recognised and not self._evidence.holds_one_face(self._recogniser.model):
             self._evidence = None
             self._so_far = Result(Decision.REJECT, "the face changed during the visit")
@@ -95,10 +111,10 @@ class Visit:
         unsure = result.decision is Decision.UNSURE
         return replace(result, decision=Decision.REJECT) if unsure else result
 
-    def _match(self, probe: Surface) -> Result:
+    def _match(self, probe: Surface, looks: float) -> Result:
         if self._claim:
-            return self._recogniser.verify(self._claim, probe, looks=CHANCES)
-        return self._recogniser.identify(probe, top=3, looks=CHANCES)
+            return self._recogniser.verify(self._claim, probe, looks=looks)
+        return self._recogniser.identify(probe, top=3, looks=looks)
 
 
 def _hopeless(result: Result, frames: int) -> bool:
@@ -107,4 +123,4 @@ def _hopeless(result: Result, frames: int) -> bool:
     if result.score is None or result.thresholds is None:
         return True
     shortfall = result.thresholds.reject - result.score
-    return any(frames >= least and shortfall >= margin for least, margin in HOPELESS)
+    return any(frames >= look.frames and shortfall >= look.hopeless for look in LOOKS)

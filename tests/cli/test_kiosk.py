@@ -129,9 +129,8 @@ def test_the_pin_is_set_from_a_pipe_and_removed():
 
 def test_enrolling_at_the_camera_needs_consent():
     source = record("camera", standing(NEWCOMER, 22))
-    refused = faceterm("enroll", "newcomer", "--source", source)
-    assert refused.exit_code == 2
-    assert "--yes" in refused.stderr
+    with pytest.raises(InputError, match="--yes"):
+        faceterm("enroll", "newcomer", "--source", source)
     assert not Path("gallery.db").exists()
     assert faceterm("enroll", "newcomer", "--source", source, "--yes").exit_code == 0
     assert lines(faceterm("replay", source, "--json"), "person") == [("newcomer",)]

@@ -5,6 +5,7 @@ from itertools import chain, count, cycle
 from terminal.capture.source import Outage
 from terminal.engine.choices import Level
 from terminal.kiosk.demo import Demo, Visitor
+from terminal.kiosk.machine import Kiosk
 from terminal.kiosk.runner import Runner
 from terminal.kiosk.upkeep import Upkeep
 from terminal.kiosk.view import Phase, Stage, StatusItem
@@ -68,6 +69,19 @@ def test_an_outage_shows_and_does_not_admit_the_same_visitor_again(door):
 def test_evidence_does_not_outlast_an_outage(door):
     runner_on(door, chain(standing(FIRST, 2), [Outage("unplugged")], empty())).run()
     assert said(door.outcomes) == ["error"]
+
+
+def test_a_card_is_answered_on_screen_with_no_camera(recogniser):
+    now = 1e9
+    kiosk = Kiosk(recogniser, lambda: now)
+    kiosk.lose_camera()
+    kiosk.enter("1234")
+    now += 1
+    kiosk.lose_camera()
+    assert "unknown card" in kiosk.view().outcome.reason
+    now += 3
+    kiosk.lose_camera()
+    assert kiosk.view().phase is Phase.IDLE
 
 
 def test_a_damaged_source_ends_the_runner_with_its_error(door):

@@ -8,7 +8,6 @@ from terminal.engine.decision import Decision, Thresholds
 from terminal.gallery.recogniser import Result
 from terminal.kiosk.rehearsal import rehearse
 from terminal.kiosk.view import Guidance, Phase
-from terminal.kiosk.visit import CHANCES, LOOKS_AT
 from tests.kiosk.footage import (
     FIRST,
     SECOND,
@@ -141,7 +140,21 @@ def test_a_doubtful_visit_gets_a_few_looks_and_ends_as_a_rejection(door, monkeyp
     assert door.kiosk.view().phase is Phase.LOOKING
     assert door.show(standing(STRANGER, 25)) == ["reject"]
     assert door.outcomes[0].reason == "close, but not close enough"
-    assert looks_allowed_for == [CHANCES] * len(LOOKS_AT)
+    assert len(looks_allowed_for) == 6
+    assert sum(1 / looks for looks in looks_allowed_for) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("count", [1, 6, 7])
+def test_the_last_look_at_a_recording_spends_what_is_left(recogniser, monkeypatch, count):
+    shares = []
+
+    def unsure(_, top, looks):
+        shares.append(1 / looks)
+        return Result(Decision.UNSURE, "close, but not close enough", (), Thresholds(4, 3))
+
+    monkeypatch.setattr(recogniser, "identify", unsure)
+    assert said(rehearse(recogniser, standing(STRANGER, count))) == ["reject"]
+    assert sum(shares) == pytest.approx(1)
 
 
 def test_a_change_to_the_gallery_holds_from_the_next_decision(door):

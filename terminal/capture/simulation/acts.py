@@ -116,9 +116,9 @@ def waiting() -> Iterator[Act]:
 
 
 def regulars() -> Iterator[Act]:
-    """The same few people for ever, in turn."""
+    """The same few people for ever, in turn. Each looks round for long enough to be enrolled."""
     for turn in count():
-        yield visit(turn % REGULARS)
+        yield enrolment(turn % REGULARS, 7.0)
         yield empty_room(2.0)
 
 
