@@ -6,14 +6,14 @@ from pathlib import Path
 from terminal.capture.simulation.population import load_population
 from terminal.capture.simulation.procedural import procedural_population as procedural
 
-__all__ = ["SHARED", "head_model", "procedural"]
+__all__ = ["HEAD_MODEL", "SHARED", "head_model", "procedural"]
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+HEAD_MODEL = SHARED / "data/ict-facekit/model.npz"
 
 
 @cache
 def head_model():
-    path = SHARED / "data/ict-facekit/model.npz"
-    if not path.is_file():
-        raise SystemExit(f"skipped: ICT-FaceKit is not at {path}")
-    return load_population(path)
+    if not HEAD_MODEL.is_file():
+        raise SystemExit(f"skipped: ICT-FaceKit is not at {HEAD_MODEL}")
+    return load_population(HEAD_MODEL)

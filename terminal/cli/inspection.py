@@ -20,8 +20,8 @@ commands = typer.Typer()
 MOST_PLOTTED = 24  # faces, at a row each; more make a picture too tall to open
 MEASURES = ("nose", "yaw", "pitch", "roll", "frames", "coverage", "noise")
 LINE = (
-    "nose at {nose[0]:.1f}, {nose[1]:.1f}, {nose[2]:.1f} mm; yaw {yaw:.0f}, pitch {pitch:.0f}, "
-    "roll {roll:.0f} degrees; frames {frames}, coverage {coverage:.0%}, noise {noise:.2f} mm"
+    "nose at {nose[0]:.1f}, {nose[1]:.1f}, {nose[2]:.1f} mm; yaw {yaw:z.0f}, pitch {pitch:z.0f}, "
+    "roll {roll:z.0f} degrees; frames {frames}, coverage {coverage:.0%}, noise {noise:.2f} mm"
 )
 
 
