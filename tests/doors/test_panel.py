@@ -16,30 +16,27 @@ from tests.doors.site import configure, doctor, faceterm, play, until
 from tests.kiosk.footage import FIRST, SECOND, STRANGER
 
 KEY = bytes(range(100, 116))
-FIRSTS, SECONDS = "00111101110110010001011101", "10000000100000000000000100"
+FIRSTS, SECONDS = "10111101110110010001011100", "10000000100000000000000100"
 
 
 class Wire(osdp.Channel):
-    """It can be cut towards the reader, towards the panel, or both."""
+    """It loses whatever is longer than `longest` bytes."""
 
     def __init__(self):
         self.end, self.far_end = os.openpty()
         tty.setraw(self.far_end)
         os.set_blocking(self.end, False)
-        self.port, self.out, self.back, self.panel = os.ttyname(self.far_end), True, True, None
-        self.held, self.asked = b"", 0
+        self.port, self.longest, self.asked, self.panel = os.ttyname(self.far_end), 4096, 0, None
 
     def read(self, max_bytes):
-        if held := self.held:
-            self.held = b""
-            return held
         with suppress(BlockingIOError):
-            return os.read(self.end, max_bytes) * self.back
+            if len(reply := os.read(self.end, max_bytes)) <= self.longest:
+                return reply
         return b""
 
     def write(self, buf):
         self.asked += 1
-        return os.write(self.end, buf) if self.out else len(buf)
+        return os.write(self.end, buf) if len(buf) <= self.longest else len(buf)
 
     def flush(self):
         self.read(4096)
@@ -83,19 +80,19 @@ def wire(monkeypatch):
 @pytest.fixture
 def reader(wire):
     with closing(panel.Panel(wire.settings())) as reader:
-        until(lambda: reader.tend() is None)
+        until(lambda: reader.tend() is None and wire.panel.is_online(5))
         yield reader
 
 
 def test_from_a_recording_to_the_panel(wire, monkeypatch):
     def cut(shows):
         until(lambda: wire.reads)
-        wire.out = wire.back = False
+        wire.longest = 0
 
     def mend(shows):
         time.sleep(link.FRESH)
         shows("down")
-        wire.out = wire.back = True
+        wire.longest = 4096
         shows("missed one")
 
     accepted = play(monkeypatch, FIRST, STRANGER, cut, FIRST, mend, SECOND)
@@ -105,12 +102,10 @@ def test_from_a_recording_to_the_panel(wire, monkeypatch):
 
 
 def test_a_read_that_was_lost_on_the_wire_is_not_repeated_late(wire, reader):
-    with wire.panel.lock:  # between two polls
-        time.sleep(0.1)
-        wire.held, wire.back = wire.read(4096), False
-    reader.send(Notice("accept", "", card="65538", expires=time.monotonic() + 0.5))
-    time.sleep(0.5)
-    wire.back, asked = True, wire.asked
+    wire.longest = 24  # an acknowledgement passes, and a card read does not
+    reader.send(Notice("accept", "", card="65538", expires=time.monotonic() + 0.8))
+    time.sleep(0.8)
+    wire.longest, asked = 4096, wire.asked
     until(lambda: wire.asked >= asked + 2)
     assert wire.reads == []
 
