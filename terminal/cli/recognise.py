@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Annotated
 
@@ -50,7 +51,8 @@ def identify(
     settings = load_settings(config, gallery=gallery, level=level, method=method)
     hints = hints_from(intrinsics, depth_scale)
     with open_recogniser(settings, read_only=True) as recogniser:
-        _judge(scans, hints, lambda face: recogniser.identify(face, top=top or 1), top, as_json)
+        judge = _unless_stale(partial(recogniser.identify, top=top or 1), recogniser, settings)
+        _judge(scans, hints, judge, top, as_json)
 
 
 @commands.command()
@@ -72,7 +74,8 @@ def verify(
     hints = hints_from(intrinsics, depth_scale)
     with open_recogniser(settings, read_only=True) as recogniser:
         recogniser.gallery.people.named(name)
-        _judge(scans, hints, lambda face: recogniser.verify(name, face), None, as_json)
+        judge = _unless_stale(partial(recogniser.verify, name), recogniser, settings)
+        _judge(scans, hints, judge, None, as_json)
 
 
 @contextmanager
@@ -93,6 +96,21 @@ def open_recogniser(
             today=lambda: settings.access.local(datetime.now()).date(),
             progress=lambda stale: progress(stale, "Updating for a new model", len(stale)),
         )
+
+
+def _unless_stale(
+    judge: Callable[["Surface"], "Result"], recogniser: "Recogniser", settings: "Settings"
+) -> Callable[["Surface"], "Result"]:
+    """A script may open a door on the answer, so a fleet's limit holds here as at the kiosk."""
+    bar = settings.fleet and recogniser.gallery.standing.bar(settings.fleet.offline_days)
+
+    def barring(face: "Surface") -> "Result":
+        result = judge(face)
+        if result.person is None:
+            return result
+        return replace(result, decision=Decision.REJECT, reason=f"not allowed: {bar}")
+
+    return barring if bar else judge
 
 
 def _judge(

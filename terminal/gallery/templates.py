@@ -128,12 +128,16 @@ class Templates:
             self._store.rows("INSERT INTO changes (template) VALUES (?)", [template])
 
     def remove(self, template: int) -> None:
-        with self._store.transaction() as db:
+        with self._store.transaction():
             if (person := self._owner(template)) is not None:
-                db.execute("DELETE FROM templates WHERE id = ?", [int(template)])
+                self.destroy(template)
                 Revisions(self._store).count(person, f"{FACE}{template}")
                 self._events.record("remove-template", person)
-                self._store.sweep_after_commit()
+
+    def destroy(self, template: int) -> None:
+        """As `remove`, but not counted or logged."""
+        self._store.rows("DELETE FROM templates WHERE id = ?", [template])
+        self._store.sweep_after_commit()
 
     def lacking(self, model: str) -> Iterator[Template]:
         """The templates with nothing derived by this model. Writing meanwhile is fine."""

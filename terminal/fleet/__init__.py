@@ -1,0 +1,1 @@
+"""Sharing people between terminals, through a NATS JetStream key-value bucket."""
