@@ -80,6 +80,7 @@ class Exchange:
                     self._take(entry)
                 if reached == place.written:
                     self._gallery.standing.renew()
+            self._tally.refused += sum(entry.plain is None for entry in entries)
             self._tally.changed(self._tally)
 
     async def _pulse(self) -> Place:
@@ -115,7 +116,6 @@ class Exchange:
         if key is None:
             return True
         if entry.plain is None:
-            self._tally.refused += 1
             complete = self._replica.record(key) == UNKNOWN
         else:
             changed, complete = self._replica.take(key, unpack(entry.plain))
