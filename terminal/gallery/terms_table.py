@@ -1,12 +1,13 @@
 """Many people's cards, PINs, hours and dates, from a CSV file."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import date
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from terminal.capture.formats.table import read_table
@@ -69,7 +70,7 @@ def read_entries(path: Path, order: DayOrder | None = None) -> tuple[list[Entry]
     columns, others = _columns(path, rows[0].cells)
     texts = [{t: _text(row.cells[h]) for t, h in columns.items() if row.cells[h]} for row in rows]
     order = order or _order_shown(each.get(t, "") for each in texts for t in SPELLINGS if "_" in t)
-    read_day = cache(lambda text: read_date(text, order))
+    read_day = cache(partial(_day, order=order))
     entries, faults = dict[str, Entry](), Faults()
     for row, given in zip(rows, texts, strict=True):
         with faults.at(row.place):
@@ -102,8 +103,10 @@ def apply_entries(gallery: Gallery, entries: Sequence[Entry], add: bool) -> int:
 def _key(gallery: Gallery, entry: Entry, add: bool) -> int:
     if person := gallery.people.find(entry.name):
         return person.key
-    if not add:
-        raise InputError(f"nobody is named {entry.name!r}; mend the name, or give --add")
+    # Without both they could not enter, so the row is a slip of the pen or a sheet's total.
+    if not (add and entry.terms.changes.get("card") and entry.terms.changes.get("pin_hash")):
+        remedy = "give them a card and a PIN" if add else "give --add"
+        raise InputError(f"nobody is named {entry.name!r}; mend the name, or {remedy}")
     return gallery.people.add(entry.name, NO_FACE).key
 
 
@@ -111,7 +114,7 @@ def _entry(place: str, name: str, given: dict[str, str], read_day: Callable[[str
     pin = given.pop("pin", None)
     if pin is not None and pin.lower() not in NOTHING:
         try:
-            pin = vetted_pin(re.sub(r"[.,]00?$|[ ,.'\u00a0\u202f](?=\d{3})", "", pin))
+            pin = vetted_pin(re.sub(r"[.,]00?$|[ ,.'](?=\d{3})", "", pin))
         except InputError as error:
             raise InputError(f"{error}; format the column as text, to keep leading zeros") from None
     return Entry(place, names.tidy(name), read_terms(**given, read_day=read_day), pin)
@@ -126,7 +129,7 @@ def _columns(path: Path, headings: Iterable[str]) -> tuple[dict[str, str], list[
         if term := COLUMNS.get(words):
             if columns.setdefault(term, heading) != heading:
                 raise InputError(f"{path}: {columns[term]} and {heading} are one thing; keep one")
-        elif MEANT_FOR_US.search(words) or get_close_matches(words, COLUMNS, cutoff=0.75):
+        elif MEANT_FOR_US.search(words) or get_close_matches(words, COLUMNS, cutoff=0.8):
             raise InputError(f"{path}: head the column {heading} as {known}, or remove it")
         elif heading != "name":
             others.append(heading)
@@ -136,8 +139,17 @@ def _columns(path: Path, headings: Iterable[str]) -> tuple[dict[str, str], list[
 
 
 def _text(cell: str) -> str:
+    cell = unicodedata.normalize("NFKC", cell)  # full-width digits, and no-break spaces
     marked = MARKED_AS_TEXT.fullmatch(cell)
     return (marked[1] or marked[2] or cell) if marked else cell
+
+
+def _day(text: str, order: DayOrder | None) -> date:
+    try:
+        return read_date(text, order)
+    except InputError as error:
+        slashed = order is None and SLASHED.match(text) and re.search(r"\d{4}", text)
+        raise InputError(f"{error}{', or give --dates' if slashed else ''}") from None
 
 
 def _order_shown(dates: Iterable[str]) -> DayOrder | None:

@@ -20,7 +20,7 @@ FIRSTS, SECONDS = "10111101110110010001011100", "10000000100000000000000100"
 
 
 class Wire(osdp.Channel):
-    """It loses whatever is longer than `longest` bytes."""
+    """It loses replies of over `longest` bytes, and at 0 it is cut both ways."""
 
     def __init__(self):
         self.end, self.far_end = os.openpty()
@@ -36,7 +36,7 @@ class Wire(osdp.Channel):
 
     def write(self, buf):
         self.asked += 1
-        return os.write(self.end, buf) if len(buf) <= self.longest else len(buf)
+        return os.write(self.end, buf) if self.longest else len(buf)
 
     def flush(self):
         self.read(4096)
@@ -115,7 +115,7 @@ def test_lights_and_status_are_answered_and_a_new_address_is_not(wire, reader):
     wire.panel.set_command_completion_handler(lambda *said: fates.append(said[2].name))
     wire.panel.set_event_handler(None)
     for command in (
-        osdp.commands.Buzzer(),
+        osdp.commands.Buzzer(on_count=1),
         osdp.commands.Status(type=osdp.StatusReportType.Local),
         osdp.commands.Comset(address=9),
     ):

@@ -60,7 +60,9 @@ def test_only_a_kiosk_on_a_live_camera_drives_it(pin, monkeypatch):
         assert "accept" in faceterm(*command).stdout
     assert pin.levels() == []
 
-    def camera(_, frames=tuple(Recording(day).frames())):
+    frames = list(Recording(day).frames())
+
+    def camera(_):
         yield frames[-1]
         until(lambda: pin.function == "output")
         yield from frames

@@ -4,33 +4,17 @@ from functools import cache
 
 import pytest
 
-from terminal.capture.simulation import acts
-from terminal.capture.simulation.camera import SimulatedCamera
-from terminal.engine.registration import register
 from terminal.gallery.gallery import Gallery
-from terminal.gallery.people import Consent
-from terminal.gallery.recogniser import Recogniser
-from terminal.gallery.terms import read_terms
+from terminal.gallery.terms import NO_FACE, read_terms
 from terminal.kiosk.access import WAIT
 from terminal.kiosk.machine import Kiosk
 from terminal.kiosk.policy import Mode, Policy
 from terminal.kiosk.view import Prompt
-from terminal.scan import FRAME_RATE, Scan
+from terminal.scan import FRAME_RATE
+from tests.kiosk.footage import FIRST, SECOND, STRANGER, empty, standing, with_members
 
-ADA, BEN, STRANGER = 0, 1, 2
-CONSENT = Consent("vouched for", "operator")
+ADA, BEN = FIRST, SECOND
 MONDAY_NOON = datetime(2030, 1, 7, 12, tzinfo=UTC).timestamp()
-
-
-@cache
-def frames(who):
-    act = acts.empty_room(1.5) if who is None else replace(acts.visit(who, 0.7), walks=False)
-    return tuple(SimulatedCamera([act]).frames())
-
-
-@cache
-def face(who):
-    return register(Scan("visit", frames(who)[:6])).surface
 
 
 @cache
@@ -43,10 +27,10 @@ class Door:
 
     def __init__(self, mode=Mode.FACE, zone="UTC"):
         self.gallery, self.policy, self.time = Gallery.in_memory(), Policy(mode, zone), MONDAY_NOON
-        self.recogniser, self.said = Recogniser(self.gallery), []
-        for name, who in {"Ada": ADA, "Ben": BEN}.items():
-            self.recogniser.enrol(name, face(who), CONSENT)
-        self.gallery.people.add("Cy", CONSENT)
+        self.recogniser, self.said = with_members(self.gallery), []
+        for old, new in {"first": "Ada", "second": "Ben"}.items():
+            self.gallery.people.rename(self.key(old), new)
+        self.gallery.people.add("Cy", NO_FACE)
         held = {"Ada": ("1001", "0420"), "Ben": ("1002", None), "Cy": ("1003", "007007")}
         for name, each in held.items():
             terms(*each).apply(self.gallery, self.key(name))
@@ -70,9 +54,9 @@ class Door:
             elif isinstance(step, float):
                 self.time += step
             else:
-                for frame in frames(step):
+                for frame in empty(3) if step is None else standing(step, 12):
                     self.time += 1 / FRAME_RATE
-                    self.kiosk.see(frame)
+                    self.kiosk.see(replace(frame, time=self.time))
         return self.said
 
 
