@@ -17,6 +17,7 @@ from nats.js import JetStreamContext, errors
 from nats.js.api import RawStreamMsg
 from nats.js.kv import KeyValue
 
+from terminal.fleet.connection import in_cluster
 from terminal.fleet.sealing import SiteKey
 from terminal.fleet.site import Site
 from terminal.scan import InputError
@@ -149,7 +150,7 @@ def _jetstream(client: Client) -> JetStreamContext:
 async def _key_value(client: Client, site: Site, name: str) -> KeyValue:
     with suppress(errors.BucketNotFoundError):
         return await _jetstream(client).key_value(name)
-    replicas = site.replicas or (3 if client._server_info.get("cluster") else 1)
+    replicas = site.replicas or (3 if in_cluster(client) else 1)
     return await _jetstream(client).create_key_value(bucket=name, replicas=replicas)
 
 

@@ -34,12 +34,18 @@ async def connected(site: Site) -> AsyncIterator[Client]:
     """A client that never reconnects: after any break, the bucket must be looked at afresh."""
     client = await _connect(site)
     try:
+        if not (in_cluster(client) or client._server_info.get("jetstream")):
+            raise UnreachableError("the NATS server's JetStream is off: see docs/fleet.md")
         yield client
     except nats.errors.Error as error:
         raise UnsettledError(f"the NATS servers did not serve the bucket: {why(error)}") from error
     finally:
         with suppress(*TROUBLES):
             await asyncio.wait_for(client.close(), 1)
+
+
+def in_cluster(client: Client) -> bool:
+    return bool(client._server_info.get("cluster"))  # nats-py has no public way to ask
 
 
 def why(error: BaseException) -> str:

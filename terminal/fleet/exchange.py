@@ -75,7 +75,7 @@ class Exchange:
         place = await self._pulse()
         async for entries, reached in self._bucket.read(place.read, place.written):
             with self._gallery.transaction():
-                self._advance(place.pulse, read=reached)
+                place = self._advance(place, place._replace(read=reached))
                 for entry in entries:
                     self._take(entry)
                 if reached == place.written:
@@ -91,8 +91,7 @@ class Exchange:
                 self._start_over()
             elif written := await self._bucket.put(place.pulse, b"", last):
                 with self._gallery.transaction():
-                    self._advance(place.pulse, written=written)
-                return place._replace(written=written)
+                    return self._advance(place, place._replace(written=written))
 
     def _place(self) -> Place | None:
         stored = self._gallery.state.get(PLACE)
@@ -103,12 +102,14 @@ class Exchange:
             self._gallery.state.set(PLACE, Place(f"pulse.{secrets.token_hex(8)}"))
             self._outbox.add_everyone()
 
-    def _advance(self, pulse: str, written: int = 0, read: int = 0) -> None:
-        place = self._place()
-        if place is None or place.pulse != pulse:
+    def _advance(self, old: Place, new: Place) -> Place:
+        """Another exchange may have got further. A restore may have gone back, leaving a gap."""
+        stored = self._place()
+        if stored is None or stored.pulse != old.pulse or stored.read < old.read:
             raise UnsettledError("the gallery or the bucket was replaced during the sync")
-        further = Place(pulse, max(place.written, written), max(place.read, read))
+        further = Place(new.pulse, max(stored.written, new.written), max(stored.read, new.read))
         self._gallery.state.set(PLACE, further)
+        return new
 
     def _take(self, entry: Entry) -> bool:
         """Whether the entry lacks nothing that is known here. If it does, it is owed a mending."""

@@ -116,8 +116,9 @@ class Service:
                     log.warning("sync: in touch again")
                 self.trouble, self._flagged = None, self._gallery.flags.count()
                 due = time.monotonic() + (0 if more else PULSE)
-                while client.is_connected and not news.is_set() and outbox.stamp() == stamp:
-                    if time.monotonic() >= due:
+                while time.monotonic() < due and client.is_connected and not news.is_set():
+                    restored = not self._gallery.standing.synced
+                    if restored or outbox.stamp() != stamp:
                         break
                     await asyncio.sleep(POLL)
 

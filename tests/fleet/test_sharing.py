@@ -110,6 +110,23 @@ def test_a_lost_gallery_that_is_restored_admits_nobody_until_it_has_caught_up(do
     assert spare.gallery.standing.bar(7) is None
 
 
+def test_a_restore_in_the_middle_of_a_sync_skips_nothing(pair, tmp_path, monkeypatch):
+    front, back, ada = pair
+    copies.backup(back.gallery, tmp_path / "old")
+    front.people.set_enabled(ada, False)
+    settle(front, back)
+    read = bucket.Bucket.read
+
+    def restoring_first(*arguments):
+        monkeypatch.setattr(bucket.Bucket, "read", read)
+        copies.restore(tmp_path / "old", back.path, replace=True, in_fleet=True)
+        return read(*arguments)
+
+    monkeypatch.setattr(bucket.Bucket, "read", restoring_first)
+    back.sync()
+    assert not back.people.get(ada).enabled
+
+
 def test_terminals_made_from_one_disk_image_do_not_disturb_each_other(pair, door):
     front, back, _ = pair
     front.gallery.close()
