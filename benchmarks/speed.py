@@ -86,15 +86,18 @@ class Bench:
         """Finding and registering a face in one frame. Published systems take 200 to 600 ms."""
         times, misses = [], []
         for entry in self._sample(self._probes):
+            label = np.array([float(entry.columns[f"nose_{axis}"]) for axis in "xyz"])
             scan, started = read_scan(entry.path), perf_counter()
-            label = [float(entry.columns[f"nose_{axis}"]) for axis in "xyz"]
             try:
-                misses.append(np.linalg.norm(register(scan).nose - label))
+                nose = register(scan).nose
             except NoFaceError:
-                misses.append(np.inf)
+                nose = np.full(3, np.nan)
             times.append(perf_counter() - started)
-        near = f"nose within 8 mm on {np.mean(np.array(misses) < 8):.1%} of {len(misses)}"
-        row("register", f"{1000 * median(times):.1f} ms", near)
+            # A label lacks its scan's scale error, which is some 4 mm along the line of sight.
+            misses.append(np.linalg.norm([nose - label, nose * label[2] / nose[2] - label], axis=1))
+        plain, scaled = np.mean(np.array(misses) < 8, axis=0)
+        near = f"nose within 8 mm on {plain:.1%}, or {scaled:.1%} across the line of sight"
+        row(f"register, {len(times)} scans", f"{1000 * median(times):.1f} ms", near)
 
     def crowd(self):
         """From a PNG to a decision in a crowd. Target: at most 1.5x the time among few."""
