@@ -1,5 +1,6 @@
 """The terminal's screen: the visitor's view, and the lock in front of everything else."""
 
+import sys
 import time
 import traceback
 from collections.abc import Callable
@@ -9,12 +10,13 @@ from rich.text import Text
 from textual import events
 from textual.app import App
 from textual.binding import BindingType
+from textual.driver import Driver
 
 from terminal.kiosk.demo import Demo
 from terminal.kiosk.runner import Runner
 from terminal.tui.controls.page import Page
+from terminal.tui.logs import logs_off_screen
 from terminal.tui.operator.unlock import UnlockScreen
-from terminal.tui.streams import screen_apart_from_logs
 from terminal.tui.theme import theme_for
 from terminal.tui.visitor.demo import DemoScreen
 from terminal.tui.visitor.screen import VisitorScreen
@@ -42,6 +44,13 @@ class Terminal(App[None], inherit_bindings=False):
         theme = theme_for(self.console.color_system)
         self.register_theme(theme)
         self.theme, self.animation_level = theme.name, "none"
+
+    def get_driver_class(self) -> type[Driver]:
+        if sys.platform == "win32":
+            return super().get_driver_class()
+        from terminal.tui.driver import SturdyDriver
+
+        return SturdyDriver
 
     def get_default_screen(self) -> Page:
         return DemoScreen(self._demo) if self._demo else VisitorScreen(self._runner, self._clock)
@@ -88,7 +97,7 @@ class Terminal(App[None], inherit_bindings=False):
 def show(runner: Runner, demo: Demo | None = None) -> None:
     """Starts the runner, and shows it until the operator quits or it finishes."""
     app = Terminal(runner, demo)
-    with screen_apart_from_logs():
+    with logs_off_screen():
         app.run()
-    if app.return_code:
-        raise SystemExit(app.return_code)
+    if app.return_code != 0:
+        raise SystemExit(1)

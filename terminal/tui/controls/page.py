@@ -10,6 +10,7 @@ from textual.containers import Vertical
 from textual.screen import Screen
 from textual.widget import Widget
 
+from terminal.kiosk.doorkeeper import fault
 from terminal.kiosk.runner import Runner
 from terminal.scan import InputError
 from terminal.tui.controls.keys import Keyboard
@@ -71,6 +72,8 @@ class Page(Screen[None], inherit_bindings=False):
             answer = await asyncio.to_thread(work)
         except InputError as error:
             self.complain(str(error))
+        except Exception as error:  # the door must go on working
+            self.complain(fault("the operator's request", error))
         else:
             if self in self.app.screen_stack:  # the terminal may have locked meanwhile
                 then(answer)

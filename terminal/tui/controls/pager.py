@@ -70,7 +70,7 @@ class Pager(Vertical, Generic[Row]):
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         if event.option_index < len(self.rows):
-            self._note.say(self.note(self.rows[event.option_index]))
+            self._note.say(literal(self.note(self.rows[event.option_index])))
 
     def restart(self) -> None:
         self._first = 0

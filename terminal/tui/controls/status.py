@@ -41,7 +41,6 @@ def _items(view: View) -> list[StatusItem]:
 
 
 def _entry(item: StatusItem) -> Content:
-    text = item.text.replace("\n", " ")
     if not item.ok:
-        return literal(f" ! {item.label} {text} ", "bold $foreground on $danger")
-    return literal(f"{item.label} ".lstrip(), "$muted") + literal(text)
+        return literal(f" ! {item.label} {item.text} ", "bold $foreground on $danger")
+    return literal(f"{item.label} ".lstrip(), "$muted") + literal(item.text)

@@ -8,20 +8,30 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Button, Input, Static
 
+from terminal.gallery.names import JOINERS
+
 LONGEST = 1000  # characters in a field; the gallery has its own, lower limits
 
 
 def literal(text: str, style: str = "") -> Content:
-    """Text that a terminal shows and cannot obey, even if a file's name is in it."""
-    shown = (c if c.isprintable() or c in "\n\u200c\u200d" else "?" for c in text)
-    return Content.styled("".join(shown), style) if style else Content("".join(shown))
+    """One line that a terminal shows and cannot obey, even if a file's name is in it."""
+    shown = "".join(c if _harmless(c) else "?" for c in text)
+    return Content.styled(shown, style) if style else Content(shown)
+
+
+def _harmless(character: str) -> bool:
+    return character.isprintable() or character in JOINERS
+
+
+def _content(text: str | Content) -> Content:
+    return Content("\n").join(map(literal, text.split("\n"))) if isinstance(text, str) else text
 
 
 class Words(Static):
     def __init__(
         self, text: str | Content = "", id: str | None = None, classes: str | None = None
     ) -> None:
-        super().__init__(literal(text) if isinstance(text, str) else text, id=id, classes=classes)
+        super().__init__(_content(text), id=id, classes=classes)
         self._said: object = text
 
     def say(self, text: str | Content) -> None:
@@ -29,7 +39,7 @@ class Words(Static):
         if text != self._said:
             self._said = text
             grows = bool(self.styles.height and self.styles.height.is_auto)
-            self.update(literal(text) if isinstance(text, str) else text, layout=grows)
+            self.update(_content(text), layout=grows)
 
 
 class Key(Button):
@@ -53,6 +63,9 @@ class Key(Button):
         label, lit = Content(str(self.label)), self.has_focus or self.has_class("chosen")
         return label if lit else label.stylize("$primary", 0, self._hint_length)
 
+    def watch_label(self) -> None:
+        self.refresh(layout=True)
+
     def on_button_pressed(self) -> None:
         method = f"action_{self._deed.removeprefix('app.').partition('(')[0]}"
         owner = next(node for node in self.ancestors if hasattr(node, method))
@@ -69,6 +82,11 @@ class Field(Input):
         super().__init__(value, hint, password=secret, max_length=LONGEST, id=id or None)
         self.border_title = label
         self.cursor_blink = False
+
+    def replace(self, text: str, start: int, end: int) -> None:
+        """All that is typed or pasted comes through here, and is drawn as it is."""
+        spaced = (" " if character.isspace() else character for character in text)
+        super().replace("".join(filter(_harmless, spaced)), start, end)
 
     def on_click(self, _: events.Click) -> None:
         self.post_message(self.Touched())

@@ -50,6 +50,7 @@ class EnrolTab(VerticalScroll, can_focus=False):
 
     def _added(self, name: str) -> None:
         self._field.clear()
+        self._field.focus()
         self._report.say(f"{name} is enrolled.")
 
     def _ask(self, found: tuple[str, bool]) -> None:

@@ -14,6 +14,7 @@ from terminal.tui.controls.text import Field, Key
 from terminal.tui.operator.person import PersonScreen, barred, last_seen
 
 TYPING = 0.12  # seconds without a key before searching: each search holds the gallery a moment
+ALWAYS_WHOLE = 30  # characters of a name that fit its column on the narrowest screen
 
 
 class PeopleTab(Pager[Person]):
@@ -43,7 +44,7 @@ class PeopleTab(Pager[Person]):
         return gallery.people.search(text, count, skip), gallery.people.count(text)
 
     def note(self, row: Person) -> str:
-        return row.name
+        return row.name if len(row.name) > ALWAYS_WHOLE else ""
 
     def load(self, marked: int | None = None) -> None:
         super().load(marked)

@@ -2,12 +2,13 @@
 
 from functools import partial
 
+import numpy as np
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from terminal import jit
 from terminal.kiosk.runner import Runner
-from terminal.kiosk.view import Phase, View
+from terminal.kiosk.view import Phase, Picture, View
 from terminal.tui.controls.page import Page
 from terminal.tui.controls.text import Words
 from terminal.tui.drawing import letters
@@ -17,7 +18,8 @@ from terminal.tui.drawing.shapes import coverage
 from terminal.tui.visitor.mirror import mirror
 from terminal.tui.visitor.signs import Sign, sign_for
 
-IDLE_EVERY = 8  # views to one drawing while nobody is there: furniture flickers with noise
+IDLE_EVERY = 8  # frames to one drawing while nothing moves: furniture flickers with noise
+MOVED_MM, MOVED_SHARE = 50.0, 0.02  # of the picture; noise alone stays under both
 
 
 class DoorPage(Page):
@@ -28,7 +30,7 @@ class DoorPage(Page):
         self.sign: Sign | None = None
         self._mirror, self._board = Canvas(id="mirror"), Canvas(id="board")
         self._line, self._detail = Words(id="line"), Words(id="detail")
-        self._shown: View | None = None
+        self._shown = View()
         self._skipped, self._compiled = 0, list[str]()
 
     def under_sign(self) -> ComposeResult:
@@ -59,7 +61,7 @@ class DoorPage(Page):
             self._detail.say(sign.detail)
         elif view is self._shown:
             return
-        elif view.phase is Phase.IDLE and not (view.picture and view.picture.face):
+        elif view.phase is Phase.IDLE and not _stirs(view.picture, self._shown.picture):
             self._skipped += 1
             if self._skipped % IDLE_EVERY:
                 return
@@ -71,11 +73,17 @@ class DoorPage(Page):
         self._mirror.paint(partial(mirror, view.picture, hue, progress))
 
 
+def _stirs(now: Picture | None, before: Picture | None) -> bool:
+    if not (now and before) or now.face:
+        return True
+    return bool(np.mean(np.abs(now.depth - before.depth) > MOVED_MM) > MOVED_SHARE)
+
+
 def board(sign: Sign, height: int, width: int) -> Pixels:
     """The shape above the word, each as large as there is room for."""
     share = 4 if sign.shape else 1  # of the height, that the word may take one of
     scale = max(min(width // letters.WIDEST, height // (share * letters.HEIGHT)), 1)
-    parts = [letters.lettering(sign.word, scale)[:height, :width].astype("float32")]
+    parts = [letters.lettering(sign.word, scale)[:height, :width].astype(np.float32)]
     gap = 3 * scale
     if sign.shape:
         side = max(min(height - len(parts[0]) - 2 * gap, round(0.6 * width)), 1)

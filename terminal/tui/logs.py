@@ -1,4 +1,4 @@
-"""The screen goes to stdout, and the logs to stderr."""
+"""Logs go to stderr while the screen is up, unless that would write over it."""
 
 import logging
 import sys
@@ -6,13 +6,12 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-HELD = 200  # of the latest log records
+HELD = 200  # of the latest records, until the screen closes
 
 
 @contextmanager
-def screen_apart_from_logs() -> Iterator[None]:
-    """Logs that would be written over the screen are held until it closes."""
-    stderr, held = sys.stderr, deque[str](maxlen=HELD)
+def logs_off_screen() -> Iterator[None]:
+    stderr, held = sys.stderr, deque[str](maxlen=HELD)  # Textual replaces sys.stderr
 
     class Handler(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
@@ -23,11 +22,8 @@ def screen_apart_from_logs() -> Iterator[None]:
                 print(line, end="", file=stderr, flush=True)
 
     logging.root.addHandler(handler := Handler())
-    # Textual draws on this stream, which a service sends to its journal.
-    original, sys.__stderr__ = sys.__stderr__, sys.__stdout__  # type: ignore[misc]
     try:
         yield
     finally:
-        sys.__stderr__ = original  # type: ignore[misc]
         logging.root.removeHandler(handler)
         stderr.writelines(held)
