@@ -11,7 +11,7 @@ from terminal.cli.storage import File, ask_for_pin, open_gallery
 from terminal.gallery.credentials import Credentials, vetted_pin
 from terminal.gallery.dossier import outline
 from terminal.gallery.people import Person
-from terminal.gallery.terms import NO_FACE, read_terms
+from terminal.gallery.terms import read_terms
 from terminal.gallery.times import DayOrder
 
 commands = typer.Typer()
@@ -50,7 +50,7 @@ def access(
     terms = read_terms(card=card, pin=digits, hours=hours, valid_from=first, valid_until=last)
     with open_gallery(config, gallery, create=add) as opened, opened.transaction():
         if add and not opened.people.find(name):
-            opened.people.add(name, NO_FACE)
+            opened.people.add(name)
         person = terms.apply(opened, opened.people.named(name).key)
         held = opened.credentials.of(person.key)
     fields = {"card": held.card, "pin": held.pin_hash is not None, "hours": held.hours}

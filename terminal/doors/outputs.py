@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from terminal.doors.link import TEST, TICK, Link, Notice
+from terminal.doors.link import FRESH, TEST, TICK, Link, Notice
 from terminal.doors.output import STARTING, Output
 from terminal.doors.settings import MqttSettings, OsdpSettings, RelaySettings
 from terminal.engine.decision import Decision
@@ -69,7 +69,9 @@ def quietly_running(outputs: list[Output]) -> Iterator[None]:
 def announce(outputs: Iterable[Output], gallery: Gallery, outcome: Outcome) -> None:
     person = outcome.person
     name, card = (person.name, gallery.credentials.of(person.key).card) if person else (None, None)
-    notice = Notice(outcome.decision, outcome.reason, outcome.time, name, card)
+    waited = max(time.time() - outcome.time.timestamp(), 0)  # for the log, if the gallery was busy
+    expires = time.monotonic() + FRESH - waited
+    notice = Notice(outcome.decision, outcome.reason, outcome.time, name, card, expires)
     for output in outputs:
         output.post(notice)
 

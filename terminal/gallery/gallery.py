@@ -12,7 +12,7 @@ from terminal.gallery.credentials import Keyring
 from terminal.gallery.events import Events
 from terminal.gallery.flags import Flags
 from terminal.gallery.keys import read_key
-from terminal.gallery.people import Consent, People, Person
+from terminal.gallery.people import FACELESS, Consent, People, Person
 from terminal.gallery.retention import Retention
 from terminal.gallery.standing import Standing
 from terminal.gallery.state import State
@@ -93,6 +93,8 @@ class Gallery:
         """
         with self.transaction():
             person = self.people.find(name) or self.people.add(name, consent)
+            if person.consent.how == FACELESS:
+                self.people.set_consent(person.key, consent)
             template = self.templates.add(person.key, surface, derived)
             return self.people.present(person.key), template
 

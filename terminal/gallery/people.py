@@ -14,6 +14,8 @@ from terminal.gallery.store import Store
 from terminal.gallery.times import moment
 from terminal.scan import InputError
 
+FACELESS = "no face is held"  # in place of consent, for someone who enters by card and PIN
+
 SELECT = """
 SELECT key, id, name, enabled, valid_from, valid_until, enrolled, last_seen,
     consent_how, consent_by, consent_time,
@@ -105,8 +107,11 @@ class People:
         sql = "SELECT count(*) FROM names WHERE instr(folded, ?)"
         return int(self._store.value(sql, [names.fold(text)]))
 
-    def add(self, name: str, consent: Consent, person_id: str | None = None) -> Person:
-        """A new person, with no template yet."""
+    def add(
+        self, name: str, consent: Consent | None = None, person_id: str | None = None
+    ) -> Person:
+        """A new person, with no template yet. Someone who declines to enrol needs no consent."""
+        consent = consent or Consent(FACELESS, "operator")
         person_id = person_id or str(uuid.uuid4())
         key = key_of(person_id)
         with self._store.transaction():
@@ -137,6 +142,12 @@ class People:
             old = self.present(key)
             self._revisions.count(old.key, *(end for end in days if days[end] != getattr(old, end)))
             return self._update(key, "dates", **days)
+
+    def set_consent(self, key: int, consent: Consent) -> Person:
+        agreed = {"consent_how": consent.how, "consent_by": consent.by}
+        with self._store.transaction():
+            self._revisions.count(self.present(key).key, "origin")
+            return self._update(key, "consent", consent_time=consent.time.timestamp(), **agreed)
 
     def erase(self, key: int, reason: str = "") -> None:
         """Destroy all that is held on a person. Their events stay, about nobody.

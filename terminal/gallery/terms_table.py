@@ -14,11 +14,11 @@ from terminal.capture.formats.table import read_table
 from terminal.gallery import names
 from terminal.gallery.credentials import vetted_pin
 from terminal.gallery.gallery import Gallery
-from terminal.gallery.terms import NO_FACE, NOTHING, Terms, read_terms
+from terminal.gallery.terms import NOTHING, Terms, read_terms
 from terminal.gallery.times import DayOrder, read_date
 from terminal.scan import InputError
 
-MOST_ROWS = 20_000  # so that a kiosk on the same gallery is not kept waiting
+MOST_ROWS = 10_000  # a kiosk on the same gallery waits while they are written
 MOST_FAULTS = 10  # in one message
 SPELLINGS = {
     "card": "card card_number card_no card_id badge badge_number badge_no badge_id",
@@ -107,7 +107,7 @@ def _key(gallery: Gallery, entry: Entry, add: bool) -> int:
     if not (add and entry.terms.changes.get("card") and entry.terms.changes.get("pin_hash")):
         remedy = "give them a card and a PIN" if add else "give --add"
         raise InputError(f"nobody is named {entry.name!r}; mend the name, or {remedy}")
-    return gallery.people.add(entry.name, NO_FACE).key
+    return gallery.people.add(entry.name).key
 
 
 def _entry(place: str, name: str, given: dict[str, str], read_day: Callable[[str], date]) -> Entry:

@@ -1,3 +1,4 @@
+import re
 from datetime import date
 from pathlib import Path
 
@@ -5,6 +6,7 @@ import pytest
 
 from terminal.gallery import terms_table
 from terminal.gallery.gallery import Gallery
+from terminal.gallery.hours import read_hours
 from terminal.scan import InputError
 from tests.doors.site import faceterm, printed
 from tests.gallery.sample import CONSENT
@@ -120,3 +122,11 @@ def test_new_people_are_added_on_request_up_to_a_limit(gallery, monkeypatch):
     monkeypatch.setattr(terms_table, "MOST_ROWS", 1)
     with pytest.raises(InputError, match="2 rows"):
         load(table)
+
+
+def test_the_manual_s_table_and_hours_are_read():
+    manual = (Path(__file__).parents[2] / "docs/access.md").read_text()
+    table = re.search(r"```csv\n(.*?)```", manual, re.DOTALL)[1]
+    assert printed(load(table, "--add", "--json"))[0]["added"] == 2
+    examples = re.findall(r"^\| `(.*?)`", manual.split("## Hours")[1].split("##")[0], re.MULTILINE)
+    assert len({str(read_hours(text)) for text in examples}) == 5

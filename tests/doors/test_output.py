@@ -1,11 +1,15 @@
 import sys
 import time
+from datetime import UTC, datetime, timedelta
 from threading import Event
 
 from terminal.doors import output
 from terminal.doors.link import Link, Notice
 from terminal.doors.output import Output
-from terminal.doors.outputs import running, status_of
+from terminal.doors.outputs import announce, running, status_of
+from terminal.engine.decision import Decision
+from terminal.gallery.gallery import Gallery
+from terminal.kiosk.view import Outcome
 from tests.doors.site import configure, doctor, until
 
 
@@ -41,6 +45,15 @@ def test_a_stuck_output_delays_no_other_shows_as_down_and_sends_nothing_late(mon
         stuck.free.set()
         until(lambda: outputs[0].missed == "it was too late")
     assert stuck.sent == ["one"]
+
+
+def test_a_decision_that_waited_long_for_the_log_goes_nowhere():
+    link, decided = Slow(), datetime.now(UTC) - timedelta(seconds=5)
+    with running([late := Output("any", lambda: link, {"accept"})]), Gallery.in_memory() as gallery:
+        late.wait_for_link()
+        announce([late], gallery, Outcome(Decision.ACCEPT, "recognised", decided))
+        until(lambda: late.missed)
+    assert link.sent == []
 
 
 def test_a_missing_library_names_its_extra(monkeypatch):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import select
 import signal
 import socket
@@ -10,10 +11,12 @@ import sys
 import tomllib
 from pathlib import Path
 
+import pytest
 from packaging.markers import Marker
 
+from terminal.cli.settings import Settings, load_settings
 from terminal.gallery.gallery import Gallery
-from terminal.gallery.terms import NO_FACE, read_terms
+from terminal.gallery.terms import read_terms
 from tests.doors.site import configure, faceterm, record
 from tests.kiosk.footage import FIRST
 
@@ -32,7 +35,7 @@ main()
 
 def test_it_feeds_the_watchdog_takes_a_card_and_pin_unseen_and_ends_on_sigterm():
     with Gallery.open("gallery.db", create=True) as gallery:
-        read_terms(card="1003", pin="7316").apply(gallery, gallery.people.add("Cy", NO_FACE).key)
+        read_terms(card="1003", pin="7316").apply(gallery, gallery.people.add("Cy").key)
     configure("relay", pin=17, active="high")
     keyboard, terminal = os.openpty()
     command = [sys.executable, "-c", PROGRAM, "kiosk", "--source", record(FIRST), "--json"]
@@ -79,3 +82,12 @@ def test_a_raspberry_pi_on_python_3_12_gets_the_camera_and_gpio_drivers():
     for name in ("pyrealsense2", "lgpio", "libosdp", "open3d"):
         assert name in names
         assert any("cp312" in w["url"] and "aarch64" in w["url"] for w in locked[name]["wheels"])
+
+
+@pytest.mark.parametrize("page", ["access", "doors", "install"])
+def test_the_manual_s_settings_load(page):
+    examples = re.findall(r"```toml\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL)
+    assert examples
+    for example in examples:
+        Path("faceterm.toml").write_text(example)
+        assert load_settings() != Settings()

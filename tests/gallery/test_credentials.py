@@ -10,7 +10,7 @@ from terminal.gallery.credentials import PIN_LOCKOUT, Credentials
 from terminal.gallery.dossier import holdings
 from terminal.gallery.terms import read_terms
 from terminal.scan import InputError
-from tests.gallery.sample import CONSENT
+from tests.gallery.sample import CONSENT, surface
 from tests.gallery.test_privacy import on_disk
 
 CARDS = {
@@ -65,6 +65,11 @@ def test_a_card_has_one_holder_and_a_refusal_changes_nothing(gallery, ada):
     read_terms(card="").apply(gallery, ada)
     read_terms(card="77123456").apply(gallery, ben)
     assert gallery.credentials.holder("77123456").name == "Ben"
+
+
+def test_whoever_enrols_a_face_after_all_has_that_consent_recorded(gallery):
+    gallery.people.add("Cy")
+    assert gallery.enrol("Cy", surface(1), CONSENT)[0].consent.how == CONSENT.how
 
 
 def test_a_dossier_lists_them_but_never_the_hash(gallery, ada):

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from terminal.gallery.gallery import Gallery
-from terminal.gallery.terms import NO_FACE, read_terms
+from terminal.gallery.terms import read_terms
 from terminal.kiosk.access import WAIT
 from terminal.kiosk.machine import Kiosk
 from terminal.kiosk.policy import Mode, Policy
@@ -30,7 +30,7 @@ class Door:
         self.recogniser, self.said = with_members(self.gallery), []
         for old, new in {"first": "Ada", "second": "Ben"}.items():
             self.gallery.people.rename(self.key(old), new)
-        self.gallery.people.add("Cy", NO_FACE)
+        self.gallery.people.add("Cy")
         held = {"Ada": ("1001", "0420"), "Ben": ("1002", None), "Cy": ("1003", "007007")}
         for name, each in held.items():
             terms(*each).apply(self.gallery, self.key(name))
