@@ -24,7 +24,7 @@ commands = typer.Typer()
 def calibrate(
     dataset: Annotated[
         Path | None,
-        typer.Argument(metavar="[DATASET]", help="Labelled scans from this site's own camera."),
+        typer.Argument(metavar="DATASET", help="Labelled scans from this site's own camera."),
     ] = None,
     reset: Annotated[
         bool, typer.Option("--reset", help="Go back to the default thresholds.")

@@ -1,5 +1,6 @@
 """`faceterm enroll`."""
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -78,10 +79,10 @@ class Enrolment:
 
 @commands.command()
 def enroll(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME")] = None,
     scans: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[SCAN...]", help="Files or burst folders.  [default: the camera]"),
+        typer.Argument(metavar="SCAN", help="Files or burst folders.  [default: the camera]"),
     ] = None,
     dataset: Annotated[
         Path | None,
@@ -105,7 +106,7 @@ def enroll(
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Add a person from scans or the camera, or everyone in a data set.
+    """Add a person from scans or the camera, or a whole data set.
 
     Enrolling from files records that you vouch for each person's consent.
     """
@@ -120,6 +121,8 @@ def enroll(
         if not wanted:
             raise InputError(f"{dataset}: every scan has the role probe, so none is to be enrolled")
     elif name is not None and not dataset:
+        if not scans and _is_a_scan(name):
+            raise InputError(f"{name} is a scan: give the person's name first, as in NAME {name}")
         name = tidy(name)
         wanted = [(name, scan) for scan in scans or ()]
     else:
@@ -137,6 +140,11 @@ def enroll(
         totals = (f"{count:,} {outcome.replace('_', ' ')}" for outcome, count in counts.items())
         print(", ".join(totals), file=sys.stderr)
     raise typer.Exit(max(STATUS[outcome] for outcome in counts))
+
+
+def _is_a_scan(name: str) -> bool:
+    """A bare word is a name, even if a folder has it too."""
+    return bool({".", "/", os.sep} & set(name)) and os.path.lexists(name)
 
 
 def _from_files(

@@ -48,9 +48,9 @@ def evaluate(
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Measure accuracy: enrol each subject's first scan, and probe with the rest.
+    """Measure accuracy on a labelled data set.
 
-    It uses a throwaway gallery, and never opens yours.
+    It enrols each subject's first scan in a throwaway gallery, and probes with the rest.
     """
     from terminal.cli.settings import load_settings
     from terminal.evaluation.summary import summarise

@@ -6,6 +6,7 @@ import io
 import logging
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -25,6 +26,7 @@ from terminal.cli import (
     simulate,
     storage,
     sync,
+    train,
 )
 from terminal.cli.output import BAD_INPUT, complain, tell_of_compiling
 from terminal.scan import InputError
@@ -33,6 +35,7 @@ app = typer.Typer(
     help="A 3D face terminal: enrol people with a depth camera and recognise them at the door.",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
@@ -49,10 +52,22 @@ for module in (
     door,
     evaluate,
     calibrate,
+    train,
     simulate,
     doctor,
 ):
     app.add_typer(module.commands)
+
+
+@app.callback(invoke_without_command=True)
+def _options(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version:
+        from importlib import metadata
+
+        print(f"faceterm {metadata.version('face-terminal')}")
+        raise typer.Exit
 
 
 def main() -> None:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-Scans = Annotated[list[str], typer.Argument(metavar="SCAN...", help="Files or burst folders.")]
+Scans = Annotated[list[str], typer.Argument(metavar="SCAN", help="Files or burst folders.")]
 Found = tuple[str, "Face | Exception", float]  # a scan, what it holds, and the seconds that took
 
 

@@ -1,12 +1,17 @@
 """The installed command, as a process."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from typer.main import get_command
+from typer.testing import CliRunner
 
+from terminal.cli.main import app
 from terminal.cli.output import tell_of_compiling
 from tests.evaluation.sample import write_site
 
@@ -23,6 +28,25 @@ def imported_by(*arguments):
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert done.returncode in (0, 1), done.stderr[-2000:]
     return {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+
+
+def commands_in(group, above=""):
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from commands_in(command, f"{above}{name} ")
+        else:
+            yield above + name
+
+
+def test_the_reference_has_a_row_for_every_command_and_no_other():
+    reference = (Path(__file__).parents[2] / "docs" / "commands.md").read_text()
+    table = reference.split("## Commands")[1].split("\n## ")[0]
+    rows = re.findall(r"^\| `([a-z][a-z-]*(?: [a-z][a-z-]*)?)", table, re.MULTILINE)
+    assert set(rows) == set(commands_in(get_command(app)))
+
+
+def test_it_says_its_version():
+    assert re.fullmatch(r"faceterm \d+\.\d+\S*\n", CliRunner().invoke(app, ["--version"]).stdout)
 
 
 def test_help_loads_nothing_heavy():

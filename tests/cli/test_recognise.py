@@ -110,8 +110,9 @@ def test_a_second_name_or_a_second_face_needs_force(enrolled, scan, name, face):
     assert sum(templates().values()) == 5
 
 
-@pytest.mark.parametrize("arguments", [[], ["ada", "--from", "."], [" ", "a.png"]])
+@pytest.mark.parametrize("arguments", [[], ["ada", "--from", "."], [" ", "a.png"], ["a.png"]])
 def test_enroll_needs_a_name_or_a_data_set(arguments):
+    Path("a.png").touch()
     with pytest.raises(InputError, match=r"(?i)name"):
         run("enroll", *arguments)
 
