@@ -13,7 +13,7 @@ from terminal.gallery.templates import Packed
 
 CREDENTIALS = [part.name for part in fields(Credentials)]
 VALUES = ["name", "valid_from", "valid_until", *CREDENTIALS]
-ORIGIN = "origin"  # the id, the time of enrolment and the consent, which never change
+ORIGIN = "origin"  # one part: the id, the time of enrolment and the consent
 SELECT = f"""
 SELECT id, enrolled, consent_time, consent_how, consent_by, {", ".join(VALUES)}
 FROM people JOIN names ON names.person = key LEFT JOIN credentials ON credentials.person = key
@@ -21,6 +21,7 @@ WHERE key = ?
 """
 # What the log calls a change to each kind of part.
 WORDS = {
+    "origin": "consent",
     "name": "name",
     "valid_from": "dates",
     "valid_until": "dates",
@@ -72,7 +73,7 @@ class Replica:
     def _write(self, key: int, old: Record, new: Record, templates: Mapping[int, Packed]) -> None:
         gallery = self._gallery
         changed = {name: part.revision for name, part in new.parts.items() if part != old[name]}
-        if old == UNKNOWN:
+        if ORIGIN in changed:
             gallery.people.write(*json.loads(new[ORIGIN].value or ""))
         if "name" in changed:
             gallery.people.write_name(key, new["name"].value or "")

@@ -1,4 +1,4 @@
-"""The key file of an encrypted gallery, or of a site: 256 random bits, written as 64 hexadecimal digits."""
+"""The key file of a gallery or a site: 256 random bits, written as 64 hexadecimal digits."""
 
 import re
 import secrets

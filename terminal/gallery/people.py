@@ -170,10 +170,11 @@ class People:
         return person
 
     def write(self, person_id: str, enrolled: float, agreed: float, how: str, by: str) -> None:
-        """A new person's row. Like `write_name`, it is not checked, counted or logged."""
+        """A new row, or a new consent. Like `write_name`, it is not checked, counted or logged."""
         self._store.rows(
             "INSERT INTO people (key, id, enrolled, consent_time, consent_how, consent_by,"
-            " seen_at_service) SELECT ?, ?, ?, ?, ?, ?, seconds FROM service",
+            " seen_at_service) SELECT ?1, ?2, ?3, ?4, ?5, ?6, seconds FROM service WHERE true"
+            " ON CONFLICT (key) DO UPDATE SET consent_time = ?4, consent_how = ?5, consent_by = ?6",
             [key_of(person_id), person_id, enrolled, agreed, how, by],
         )
 

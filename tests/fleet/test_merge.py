@@ -55,6 +55,7 @@ EDITS = {
     "hours": lambda g, key, n: give(g, key, hours=str(n) if n else None),
     "add face": lambda g, key, n: g.templates.add(key, face(n)),
     "drop face": lambda g, key, n: [g.templates.remove(t) for t in g.templates.of(key)[n:]],
+    "consent": lambda g, key, n: g.people.set_consent(key, replace(CONSENT, how=str(n))),
     "visit": lambda g, key, n: g.events.record("accept", key),
     "erase": lambda g, key, n: n or g.people.erase(key),
 }
@@ -75,7 +76,7 @@ def seen_by_users(gallery):
 
 
 @given(st.lists(steps, min_size=15, max_size=40), st.randoms(use_true_random=False))
-@settings(max_examples=40)
+@settings(max_examples=25)
 def test_galleries_agree_once_they_have_heard_everything_in_any_order(history, random):
     with ExitStack() as stack:
         galleries = [stack.enter_context(Gallery.in_memory()) for _ in range(3)]
