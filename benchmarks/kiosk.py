@@ -1,7 +1,11 @@
 """The kiosk on simulated visits: `python -m benchmarks.kiosk [PART...] [--seed N]`."""
 
 import argparse
+import json
 import resource
+import shutil
+import subprocess
+import sys
 import time
 from collections import Counter
 from dataclasses import replace
@@ -13,32 +17,47 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.populations import head_model
+from terminal.capture.recorder import Recorder
 from terminal.capture.simulation import acts
 from terminal.capture.simulation.camera import SimulatedCamera
 from terminal.capture.simulation.decoys import DECOYS
 from terminal.capture.simulation.scans import render_decoy, render_scan
 from terminal.capture.simulation.sensors import SENSORS
-from terminal.engine.evidence import same_face
+from terminal.engine.code import PERSONAL, SUMMARY_UNIT, encode
+from terminal.engine.registration import register
 from terminal.gallery.gallery import Gallery
 from terminal.gallery.people import Consent
 from terminal.gallery.recogniser import Recogniser
-from terminal.kiosk.continuity import ANOTHER, SAME
+from terminal.gallery.roster import derived_from
+from terminal.gallery.templates import Derived
+from terminal.kiosk.continuity import odds
 from terminal.kiosk.glimpses import Glimpses
 from terminal.kiosk.machine import Kiosk
 from terminal.kiosk.rehearsal import rehearse, warm_up
 from terminal.kiosk.runner import Runner
 from terminal.kiosk.tracking import Tracker
 from terminal.kiosk.upkeep import Upkeep
+from terminal.kiosk.visit import ANOTHER
 from terminal.scan import FRAME_RATE, Frame, Lens
 
 MEMBERS, BURST = 20, 30
 EMPTY = [Frame(np.full((48, 64), 2000, np.float32), Lens(50, 50, 32, 24))] * 5
+MEASURED = """
+import time
+from terminal.cli.main import main
+try:
+    main()
+finally:
+    peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM"))
+    print([time.process_time(), int(peak.split()[1]) / 1000])
+"""
 
 
 class Site:
     """Twenty members, each enrolled from one scan. Everyone numbered higher is a stranger."""
 
-    def __init__(self, gallery, sensor, seed):
+    def __init__(self, folder, gallery, sensor, seed):
+        self.folder = folder
         self.sensor, self.seed, self.recogniser = SENSORS[sensor], seed, Recogniser(gallery)
         for person in range(MEMBERS):
             self.recogniser.enrol(str(person), self.scan(person, 0), Consent("simulated", "nobody"))
@@ -51,14 +70,19 @@ class Site:
         return SimulatedCamera(script, population=head_model(), seed=self.seed)
 
     def visits(self, bursts, between=EMPTY):
-        """The outcomes of each burst, all in one recording."""
-        kiosk, outcomes = Kiosk(self.recogniser, rehearsal=True), []
-        kiosk.doorkeeper.listeners.append(outcomes.append)
-        for burst in bursts:
-            for frame in (*burst, *between):
-                kiosk.see(replace(frame, time=0.0))
-            yield outcomes.copy()
-            outcomes.clear()
+        """For each burst, the outcomes of the visits that began in it, all in one recording."""
+        visits, owners = [], []
+
+        def frames():
+            for burst in bursts:
+                visits.append([])
+                for frame in (*burst, *between):
+                    owners.append(visits[-1])
+                    yield replace(frame, time=0.0)
+
+        for outcome in rehearse(self.recogniser, frames()):
+            owners[1 - max(round(outcome.seconds * FRAME_RATE), 2)].append(outcome)
+        return visits
 
     def glimpses(self, frames):
         tracker, glimpses = Tracker(), Glimpses(self.recogniser.model)
@@ -87,12 +111,12 @@ def tally(people, visits):
 def members(site, count=100):
     people = [turn % MEMBERS for turn in range(count)]
     bursts = (site.scan(p, 1 + i // MEMBERS).data for i, p in enumerate(people))
-    tally(people, list(site.visits(bursts)))
+    tally(people, site.visits(bursts))
 
 
 def strangers(site, count=1000):
     people = range(MEMBERS, MEMBERS + count)
-    tally(people, list(site.visits(site.scan(person, 1).data for person in people)))
+    tally(people, site.visits(site.scan(person, 1).data for person in people))
 
 
 def decoys(site, count=10):
@@ -109,14 +133,14 @@ def queue(site, count=100):
     """Members and strangers follow each other, with no empty frame between."""
     people = [MEMBERS + i if i % 3 == 2 else i % MEMBERS for i in range(count)]
     bursts = (site.scan(p, 1 + i // MEMBERS).data for i, p in enumerate(people))
-    tally(people, list(site.visits(bursts, between=())))
+    tally(people, site.visits(bursts, between=()))
 
 
 def staying(site, count=40):
     """Each visitor jumps to another pose, expression and haircut twice, and never leaves."""
     people = list(range(count))
     bursts = ([f for scan in (1, 2, 3) for f in site.scan(p, scan, 15).data] for p in people)
-    tally(people, list(site.visits(bursts)))
+    tally(people, site.visits(bursts))
 
 
 def swaps(site, count=40):
@@ -130,9 +154,9 @@ def swaps(site, count=40):
         "two people": [(a[0][0], b[1][0]) for a in seen for b in seen if a is not b],
     }
     for kind, pairs in kinds.items():
-        odds = np.array([same_face(a.code, b.code, model) for a, b in pairs])
-        marks = np.percentile(odds, (0, 1, 50, 99, 100)).round().tolist()
-        shares = f"{np.mean(odds > SAME):.2%} the same, {np.mean(odds < ANOTHER):.2%} another"
+        each = np.array([odds(a.code, b.code, model) for a, b in pairs])
+        marks = np.percentile(each, (0, 1, 50, 99, 100)).round().tolist()
+        shares = f"{np.mean(each > 0):.2%} the same, {np.mean(each < -ANOTHER):.2%} another"
         print(f"  {kind}: {shares}; least, 1%, median, 99% and most {marks}")
     told = Counter()
     for turn in range(count):
@@ -200,7 +224,57 @@ def memory(site, count=100_000):
             print(f"  {number} frames: {now / 2**20:.1f} MB resident, {peak:.0f} at most")
 
 
-PARTS = {p.__name__: p for p in (members, strangers, queue, staying, decoys, swaps, speed, memory)}
+def _command(*words):
+    """Runs faceterm afresh, and prints what it decided and what that cost."""
+    started = time.perf_counter()
+    ran = subprocess.run([sys.executable, "-c", MEASURED, *words, "--json"], capture_output=True)
+    *visits, (cpu, peak) = map(json.loads, ran.stdout.splitlines())
+    decisions = dict(Counter(visit["decision"] for visit in visits))
+    wall = time.perf_counter() - started
+    print(f"  {decisions} in {wall:.1f} s, {cpu:.1f} s of CPU and {peak:.0f} MB at most")
+
+
+def replay(site, count=18_000):
+    """`faceterm replay` of 1280 x 720 files: a visit every 10 s, for half a minute and for ten."""
+    script = [replace(acts.visit(0, 1.0), walks=False), acts.empty_room(1.0)]
+    camera = SimulatedCamera(script, population=head_model(), sensor=site.sensor, seed=site.seed)
+    Recorder(site.folder / "once").record(camera.frames())
+    files = sorted((site.folder / "once/depth").iterdir())
+    for length in (900, count):
+        folder = site.folder / f"{length} frames"
+        (folder / "depth").mkdir(parents=True, exist_ok=True)
+        shutil.copy(site.folder / "once/intrinsic.json", folder)
+        for number, file in enumerate(islice(cycle(files + files[30:] * 8), length)):
+            (folder / f"depth/{number:08}.png").hardlink_to(file)
+        print(f"  {length} frames:", end="")
+        _command("replay", folder, "--gallery", site.folder / "gallery.db")
+
+
+def large(site, count=100_000):
+    """From starting `faceterm kiosk` to its end, with one visit to decide. Takes 3 GB of disk."""
+    model, rng = site.recogniser.model, np.random.default_rng(site.seed)
+    member = register(site.scan(0, 0)).surface
+    filler = register(site.scan(MEMBERS, 0)).surface
+    code, consent = encode(filler, model), Consent("simulated", "nobody")
+    detail, summary = code.detail(), code.summary(model)
+    spread = SUMMARY_UNIT * np.sqrt(model.between[:PERSONAL])
+    with Gallery.open(site.folder / "large.db", True) as gallery:
+        for first in range(0, count - 1, 2000):
+            with gallery.transaction():
+                for number in range(first, min(first + 2000, count - 1)):
+                    # One surface serves for all. Only the summaries are searched, and they differ.
+                    summary[:PERSONAL] = rng.normal(0, spread)
+                    derived = Derived(model.key, summary.tobytes(), detail)
+                    gallery.enrol(f"Person {number}", filler, consent, derived)
+        gallery.enrol("Member", member, consent, derived_from(encode(member, model), model))
+    visit = site.folder / "visit"
+    Recorder(visit).record(site.camera([replace(acts.visit(0, 1.0), walks=False)]).frames())
+    for _ in range(3):
+        _command("kiosk", "--source", visit, "--gallery", site.folder / "large.db")
+
+
+EVERY = members, strangers, queue, staying, decoys, swaps, speed, memory, replay, large
+PARTS = {part.__name__: part for part in EVERY}
 
 
 def main():
@@ -208,10 +282,10 @@ def main():
     parser.add_argument("parts", nargs="*", default=list(PARTS), metavar="|".join(PARTS))
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--sensor", default="d415", choices=SENSORS)
-    parser.add_argument("--count", type=int, help="visits, or frames for memory")
+    parser.add_argument("--count", type=int, help="of visits, frames or people")
     options = parser.parse_args()
     with TemporaryDirectory() as folder, Gallery.open(Path(folder, "gallery.db"), True) as gallery:
-        site = Site(gallery, options.sensor, options.seed)
+        site = Site(Path(folder), gallery, options.sensor, options.seed)
         warm_up(site.recogniser)
         for name in options.parts:
             print(name, flush=True)

@@ -124,9 +124,10 @@ def pin(
     as_json: JsonOption = False,
 ) -> None:
     """Set or reset the operator PIN. It is asked for, or read from a pipe."""
-    from terminal.kiosk.pin import OperatorPin, vetted
+    from terminal.gallery.credentials import vetted_pin
+    from terminal.kiosk.pin import OperatorPin
 
-    digits = None if remove else vetted(ask_for_pin())
+    digits = None if remove else vetted_pin(ask_for_pin())
     # The PIN is how people get added at the screen, so it may be a new gallery's first entry.
     with open_gallery(config, gallery, create=not remove) as opened:
         if digits:

@@ -2,12 +2,23 @@
 
 from collections import deque
 
-from terminal.engine.code import Code
-from terminal.engine.evidence import same_face
+import numpy as np
+
+from terminal.engine.code import PERSONAL, Code
+from terminal.engine.evidence import log_density
 from terminal.engine.model import ShapeModel
 
-# Log odds of one person against two. `python -m benchmarks.kiosk swaps` shows how they fall.
-SAME, ANOTHER = 0.0, -12.0
+# Of a code's spread. Within a visit a face varies less than from day to day, and on a real camera
+# it can vary more, so each explanation takes the scale that suits it best.
+SCALES = (0.5, 1.0, 2.0)
+
+
+def odds(one: Code, other: Code, model: ShapeModel) -> float:
+    """The log odds that two moments show one person. `benchmarks.kiosk swaps` shows their range."""
+    offset, spread = one.weights - other.weights, one.spread + other.spread
+    apart = np.diag(2 * model.between[:PERSONAL])
+    same = max(log_density(offset, scale * spread) for scale in SCALES)
+    return same - max(log_density(offset, scale * spread + apart) for scale in SCALES)
 
 
 class Continuity:
@@ -17,12 +28,19 @@ class Continuity:
         self._first, self._model = first, model
         # The latest is passed over: it may straddle a swap, and so resemble both people.
         self._recent = deque([first], maxlen=2)
+        self.doubts = 0
+        """How many glimpses in a row have looked like someone else."""
+        self.doubt = 0.0
+        """The log odds of that, added up over them."""
 
-    def odds(self, code: Code) -> float:
-        """That the next glimpse's code is this person's."""
-        odds = same_face(self._first, code, self._model)
-        if odds <= SAME:
-            odds = max(odds, same_face(self._recent[0], code, self._model))
-        if odds > SAME:
-            self._recent.append(code)
-        return odds
+    def holds(self, code: Code) -> bool:
+        """Whether the next glimpse's code is this person's."""
+        best = odds(self._first, code, self._model)
+        if best <= 0:
+            best = max(best, odds(self._recent[0], code, self._model))
+        if best <= 0:
+            self.doubts, self.doubt = self.doubts + 1, self.doubt - best
+            return False
+        self._recent.append(code)
+        self.doubts, self.doubt = 0, 0.0
+        return True

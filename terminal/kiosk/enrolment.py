@@ -10,7 +10,7 @@ from terminal.engine.registration import NoFaceError
 from terminal.engine.surface import Surface
 from terminal.gallery.people import Consent, Person
 from terminal.gallery.recogniser import Recogniser, RefusedError
-from terminal.kiosk.continuity import ANOTHER, SAME, Continuity
+from terminal.kiosk.continuity import Continuity
 from terminal.kiosk.glimpses import Evidence, Glimpse
 from terminal.kiosk.tracking import Scene
 from terminal.kiosk.view import EnrolmentView, Guidance, Stage, Turn
@@ -28,6 +28,7 @@ SMALL_TURN = 7.0  # degrees from the first view: clear of sway, and easy for a s
 LARGE_TURN = 30.0  # degrees from the camera, beyond which too little of the face is seen well
 FRONT_FRAMES, TURN_FRAMES = 18, 9
 LEAST_FRAMES, TEST_FRAMES = 12, (6, 12, 24)
+REPLACED = 60.0  # of doubt: two glimpses of a typical stranger, or a second of an awkward turn
 LEAST_BARE = 0.8  # a template serves for years, so it must show more than a probe need
 # Seconds: for someone who cannot be placed well, for all the turns, and for any usable frame
 FRONT_PATIENCE, TURNS_PATIENCE, PATIENCE = 4.0, 12.0, 15.0
@@ -104,12 +105,11 @@ class Enrolment:
     def _usable(self, glimpse: Glimpse) -> bool:
         if max(map(abs, glimpse.pose.angles()[:2])) > LARGE_TURN:
             return False
-        if self.face is None:
+        if self.face is None or self.face.holds(glimpse.code):
             return True
-        odds = self.face.odds(glimpse.code)
-        if odds < ANOTHER:
+        if self.face.doubt > REPLACED:
             self.refuse("someone else took the person's place")
-        return odds > SAME
+        return False
 
     def _capture(self, glimpse: Glimpse, placed: bool, elapsed: float) -> None:
         # A glimpse is fused one turn late, so there is always one to test with that is not in it.

@@ -7,13 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from terminal.engine.code import Code, encode
-from terminal.engine.evidence import same_face
 from terminal.engine.fusion import Fusion
 from terminal.engine.model import ShapeModel
 from terminal.engine.pose import Pose
 from terminal.engine.registration import NoFaceError, face_points, finish
 from terminal.engine.surface import Surface
-from terminal.kiosk.continuity import SAME
+from terminal.kiosk.continuity import odds
 from terminal.kiosk.tracking import Scene
 from terminal.scan import Floats
 
@@ -101,7 +100,7 @@ class Evidence:
             first, last = (_code_of([sample], model) for sample in (self._first, self._last))
         except NoFaceError:
             return False
-        return same_face(first, last, model) > SAME
+        return odds(first, last, model) > 0
 
     def _start(self, glimpse: Glimpse) -> None:
         self._fusion = _fused(glimpse.samples)

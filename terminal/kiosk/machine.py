@@ -173,8 +173,7 @@ class Kiosk:
             return
         if self._visit and glimpse and not self._visit.take(glimpse, self._now):
             self._give_up()
-            # The glimpse may hold frames from before the swap, unless there was a break between.
-            self._visit, glimpse = None, None if glimpse.unbroken else glimpse
+            self._visit = None
         if self._visit is None:
             if self.doorkeeper.pause_left or not (scene.waiting or (last and scene.occupied)):
                 return

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 
+from terminal.gallery.credentials import vetted_pin
 from terminal.gallery.gallery import Gallery
 from terminal.kiosk.lockout import Lockout
 from terminal.scan import InputError
 
 HASH_KEY, LOCKOUT_KEY = "operator pin", "operator pin lockout"
-SHORTEST, LONGEST = 4, 12
 LONGEST_PAUSE = 3600.0  # five guesses an hour take six weeks over half of all four-digit PINs
 HOW_TO_SET = "No operator PIN is set. Set one on the command line with: faceterm pin"
 
@@ -36,7 +36,7 @@ class OperatorPin:
 
     def set(self, pin: str) -> None:
         """Replaces any PIN, and ends its pause."""
-        hashed = PasswordHasher().hash(vetted(pin))
+        hashed = PasswordHasher().hash(vetted_pin(pin))
         with self._gallery.transaction():
             self._gallery.state.set(HASH_KEY, hashed)
             self._gallery.state.delete(LOCKOUT_KEY)
@@ -73,12 +73,6 @@ class OperatorPin:
             lockout.clear()
             gallery.events.record("unlock", reason="the operator's screens were opened")
         return Attempt(True)
-
-
-def vetted(pin: str) -> str:
-    if not (pin.isascii() and pin.isdigit() and SHORTEST <= len(pin) <= LONGEST):
-        raise InputError(f"a PIN is {SHORTEST} to {LONGEST} digits, so that a keypad can type it")
-    return pin
 
 
 def _too_many(seconds: float) -> str:

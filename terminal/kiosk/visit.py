@@ -8,7 +8,7 @@ from terminal.engine.registration import NoFaceError
 from terminal.engine.surface import Surface
 from terminal.gallery.people import Person
 from terminal.gallery.recogniser import Recogniser, Result
-from terminal.kiosk.continuity import ANOTHER, SAME, Continuity
+from terminal.kiosk.continuity import Continuity
 from terminal.kiosk.glimpses import Evidence, Glimpse
 
 
@@ -33,6 +33,7 @@ LOOKS = (
     Look(90, 0.1, 0.0),
 )
 PATIENCE = 3.0  # seconds
+ANOTHER = 4.0  # of doubt, which 99 in 100 changes of person raise in one glimpse
 NO_FACE = Result(Decision.NO_FACE, "no face found")
 CROWDED = Result(Decision.REJECT, "more than one face is in view")
 LEFT = Result(Decision.REJECT, "left before being recognised")
@@ -59,12 +60,13 @@ class Visit:
             if self.decided:
                 return False
             self.deadline, self._so_far = now + PATIENCE, LEFT
-        elif (odds := self.face.odds(glimpse.code)) < ANOTHER:
-            return False
-        elif self.decided:
-            return True
-        elif self._evidence and glimpse.unbroken and odds <= SAME:
-            self._evidence = None  # and this glimpse may hold frames of two people
+        elif not self.face.holds(glimpse.code):
+            self._evidence = None
+            if glimpse.unbroken and self.face.doubts == 1:
+                return True  # it may be a glitch, or hold frames of two people
+            if self.face.doubt > ANOTHER:
+                return False
+        if self.decided:
             return True
         if self._evidence and glimpse.unbroken:
             self._evidence.add(glimpse)
