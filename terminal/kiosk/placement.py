@@ -31,14 +31,17 @@ class Distances:
         nearest = max(300.0, 0.48 * lens.fx)
         return cls(nearest, nearest + 110, nearest + 330, max(1050.0, 0.9 * lens.fx))
 
+    def advice(self, distance: float) -> Guidance | None:
+        if distance > self.furthest:
+            return Guidance.CLOSER
+        return Guidance.FURTHER if distance < self.nearest else None
+
 
 def advice(pose: Pose, lens: Lens) -> Guidance | None:
     """The most useful thing to tell a face at this pose, or None if it is well placed."""
-    (x, y, z), distances = pose.shift, Distances.of(lens)
-    if z > distances.furthest:
-        return Guidance.CLOSER
-    if z < distances.nearest:
-        return Guidance.FURTHER
+    x, y, z = pose.shift
+    if step := Distances.of(lens).advice(z):
+        return step
     if abs(x) > OFF_CENTRE * z:
         return Guidance.RIGHT if x > 0 else Guidance.LEFT
     if abs(y) > OFF_CENTRE * z:

@@ -32,21 +32,28 @@ class Scene:
     """The face has moved smoothly and slowly from where it was in the last frame."""
     moving: bool = False
     crowded: bool = False
-    occupied: bool = False
-    """By a face, or by anything of about that size."""
+    body: Doubles | None = None
+    """(3,): the middle of the nearest thing that is about the size of a head."""
     waiting: bool = False
     """Whoever or whatever it is has stopped at the door, and is not just passing."""
     empty: bool = False
     """For certain."""
 
     @property
+    def occupied(self) -> bool:
+        return self.face is not None or self.body is not None
+
+    @property
     def advice(self) -> Guidance | None:
         """None for a lone face that is well placed and still."""
         if self.crowded:
             return Guidance.ALONE
-        if self.face is None:
-            return Guidance.UNCOVER if self.waiting else Guidance.STEP_UP
-        return advice(self.face, self.frame.lens) or (Guidance.STILL if self.moving else None)
+        if self.face:
+            return advice(self.face, self.frame.lens) or (Guidance.STILL if self.moving else None)
+        if self.body is None:
+            return Guidance.STEP_UP
+        faceless = Guidance.UNCOVER if self.waiting else Guidance.STILL
+        return Distances.of(self.frame.lens).advice(self.body[2]) or faceless
 
 
 class Tracker:
@@ -78,7 +85,7 @@ class Tracker:
         self._last = now
         empty = not occupied and (not presence.blind or now - self._occupied > BLINK)
         crowded, waiting = bool(face) and self._crowded, followed if face else steady
-        return Scene(frame, face, followed, moving, crowded, occupied, waiting, empty)
+        return Scene(frame, face, followed, moving, crowded, presence.body, waiting, empty)
 
     def alone(self, frame: Frame) -> bool:
         """Looks for company now, in the frame that was last seen."""

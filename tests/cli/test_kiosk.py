@@ -1,7 +1,9 @@
 import json
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,9 +15,19 @@ from terminal.capture.source import Outage
 from terminal.cli.main import app
 from terminal.cli.outages import Announced
 from terminal.gallery.gallery import Gallery
+from terminal.gallery.recogniser import Recogniser
 from terminal.kiosk.pin import OperatorPin
 from terminal.scan import FRAME_RATE, InputError
-from tests.kiosk.footage import FIRST, NEWCOMER, STRANGER, empty, holding, standing, with_members
+from tests.kiosk.footage import (
+    FIRST,
+    NEWCOMER,
+    STRANGER,
+    Door,
+    empty,
+    holding,
+    standing,
+    with_members,
+)
 
 
 def faceterm(*arguments, input=None):
@@ -80,6 +92,37 @@ def test_a_headless_kiosk_logs_each_visit_and_stops_with_the_recording(members):
     assert lines(result, "decision", "person") == [("accept", "first"), ("reject", None)]
     assert result.exit_code == 0
     assert logged() == [("accept", "first"), ("reject", None)]
+
+
+def test_a_stranger_leaves_one_line_in_the_log_and_nothing_else(members):
+    def contents():
+        with closing(sqlite3.connect("gallery.db")) as db:
+            return set(db.iterdump())
+
+    before = contents()
+    faceterm("kiosk", "--headless", "--source", record("day", standing(STRANGER, 12)))
+    added = contents() - before
+    assert {row.split('"')[1] for row in added} <= {"events", "sqlite_sequence", "state", "service"}
+    assert sum(map(len, added)) < 500
+    assert {path.name for path in Path().iterdir()} == {"day", "gallery.db"}
+    with Gallery.open("gallery.db") as gallery:
+        (event,) = gallery.events.latest(1)
+    assert (event.kind, event.person, event.score) == ("reject", None, None)
+
+
+def test_commands_take_effect_in_a_kiosk_that_is_running(members):
+    with Gallery.open("gallery.db") as gallery:
+        door, visit = Door(Recogniser(gallery)), standing(FIRST) + empty()
+        assert door.show(visit) == ["first"]
+        faceterm("people", "disable", "first")
+        assert door.show(visit) == ["reject"]
+        faceterm("people", "enable", "first")
+        faceterm("people", "rename", "first", "Ada")
+        assert door.show(visit) == ["Ada"]
+        faceterm("people", "erase", "Ada", "--yes")
+        assert door.show(visit) == ["reject"]
+        faceterm("enroll", "Ben", record("scan", standing(FIRST, 6, offset=(8, 6, -15))))
+        assert door.show(visit) == ["Ben"]
 
 
 def test_a_kiosk_makes_no_gallery():

@@ -3,11 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from terminal.capture.simulation import acts
 from terminal.engine.pose import turned
 from terminal.kiosk.placement import advice
 from terminal.kiosk.view import Guidance
 from terminal.scan import Lens
-from tests.kiosk.footage import FIRST, standing
+from tests.kiosk.footage import FIRST, film, standing
 
 D435, D415 = Lens(425, 425, 424, 240), Lens(930, 930, 640, 360)
 
@@ -38,6 +39,11 @@ def test_the_picture_is_a_mirror_with_the_head_where_its_oval_is(door):
     nose = depth[round((face.y + 0.06) * len(depth)), round(face.x * len(depth))]
     assert nose == pytest.approx(view.picture.distance, abs=10)
     assert not depth[:20, -20:].any()
+
+
+def test_a_head_too_far_off_to_make_out_is_asked_to_come_closer(door):
+    door.show(film(acts.Act("far", 0.2, lambda _: [acts.Stance("ball", (0, 0, 500))])))
+    assert door.kiosk.view().guidance is Guidance.CLOSER
 
 
 def test_advice_does_not_bar_a_face_that_can_be_recognised(door):

@@ -10,6 +10,7 @@ from terminal.kiosk.rehearsal import rehearse
 from terminal.kiosk.view import Guidance, Phase
 from tests.kiosk.footage import (
     FIRST,
+    NEWCOMER,
     SECOND,
     STRANGER,
     empty,
@@ -62,6 +63,27 @@ def test_joined_bursts_give_one_decision_each(recogniser, stamped):
     frames = [frame for burst in bursts for frame in burst + empty(1)]
     frames = frames if stamped else [replace(frame, time=0.0) for frame in frames]
     assert said(rehearse(recogniser, frames)) == ["first", "first", "reject", "no_face", "second"]
+
+
+@pytest.mark.parametrize("length", [12, 13, 14])
+def test_bursts_with_nothing_between_give_one_decision_each(recogniser, length):
+    people = FIRST, STRANGER, SECOND, NEWCOMER, FIRST
+    frames = [frame for who in people for frame in standing(who, length)]
+    assert said(rehearse(recogniser, frames)) == ["first", "reject", "second", "reject", "first"]
+
+
+def test_one_odd_glimpse_does_not_end_a_visit(door, monkeypatch):
+    told = iter([-50.0, -50.0])  # against the first glimpse, and against a recent one
+    monkeypatch.setattr("terminal.kiosk.continuity.odds", lambda *_: next(told, 20.0))
+    assert door.show(standing(STRANGER, 40), empty()) == ["reject"]
+    assert door.outcomes[0].reason == "not recognised"
+
+
+def test_a_member_taken_for_someone_new_is_not_answered_again(door, monkeypatch):
+    assert door.show(standing(FIRST)) == ["first"]
+    monkeypatch.setattr("terminal.kiosk.continuity.odds", lambda *_: -50.0)
+    assert door.show(standing(FIRST, 24), empty()) == []
+    assert door.kiosk.view().outcome is door.outcomes[0]
 
 
 @pytest.mark.parametrize("count", [1, 2, 6])
