@@ -107,12 +107,10 @@ class People:
         sql = "SELECT count(*) FROM names WHERE instr(folded, ?)"
         return int(self._store.value(sql, [names.fold(text)]))
 
-    def add(
-        self, name: str, consent: Consent | None = None, person_id: str | None = None
-    ) -> Person:
+    def add(self, name: str, consent: Consent | None = None) -> Person:
         """A new person, with no template yet. Someone who declines to enrol needs no consent."""
         consent = consent or Consent(FACELESS, "operator")
-        person_id = person_id or str(uuid.uuid4())
+        person_id = str(uuid.uuid4())
         key = key_of(person_id)
         with self._store.transaction():
             self.write(person_id, time.time(), consent.time.timestamp(), consent.how, consent.by)
