@@ -1,3 +1,4 @@
+import gc
 from functools import partial
 
 import pytest
@@ -13,6 +14,14 @@ from tests.tui.rig import running
 def _cheap_start_and_hashes(monkeypatch):
     monkeypatch.setattr(runner, "warm_up", lambda _: None)
     monkeypatch.setattr(pin, "PasswordHasher", partial(PasswordHasher, 1, 8, 1))
+
+
+@pytest.fixture(autouse=True)
+def _quick_collections():
+    """Going over numba's and the earlier tests' objects took a quarter of the time."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
 
 
 @pytest.fixture

@@ -171,3 +171,20 @@ async def test_the_level_is_changed(terminal):
         await rig.tap("Strict")
         await rig.sees("The level is strict")
         assert rig.runner.level is Level.STRICT
+
+
+async def test_every_screen_outlives_a_window_that_is_too_small(terminal):
+    async with terminal() as rig:
+
+        async def squeeze():
+            for size in (20, 5), (9, 24), (3, 2), (200, 3), (80, 24):
+                await rig.pilot.resize_terminal(*size)
+                await rig.settle()
+
+        await rig.film(standing(FIRST, 30))
+        await squeeze()
+        await rig.unlock()
+        for key, words in ("f2", "second"), ("f3", "accept"), ("f4", "Differences"):
+            await rig.press(key)
+            await squeeze()
+            await rig.sees(words)

@@ -35,6 +35,17 @@ async def test_a_member_sees_their_own_name_and_nobody_sees_a_score_or_another(t
         assert not re.search(r"\d|first|second", above_status(rig))
 
 
+async def test_the_next_person_does_not_see_the_last_ones_name(terminal):
+    async with terminal(Mode.CARD_AND_FACE) as rig:
+        give(rig.gallery, "first", card=CARD)
+        await rig.type(CARD + "\n")
+        await rig.film(standing(FIRST, 30))
+        await rig.film(empty())
+        assert "first" in rig.text
+        await rig.film(standing(STRANGER, 6))
+        assert "first" not in rig.text
+
+
 async def test_someone_who_may_not_enter_is_not_named(terminal):
     async with terminal() as rig:
         rig.gallery.people.set_enabled(rig.gallery.people.named("first").key, False)

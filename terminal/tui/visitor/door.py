@@ -1,5 +1,6 @@
 """The mirror and the sign, side by side."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -16,7 +17,7 @@ from terminal.tui.drawing.canvas import Canvas, blank
 from terminal.tui.drawing.inks import Hue, Pixels, ink
 from terminal.tui.drawing.shapes import coverage
 from terminal.tui.visitor.mirror import mirror
-from terminal.tui.visitor.signs import Sign, sign_for
+from terminal.tui.visitor.signs import Greeting, Sign, sign_for
 
 IDLE_EVERY = 8  # frames to one drawing while nothing moves: furniture flickers with noise
 MOVED_MM, MOVED_SHARE = 50.0, 0.02  # of the picture; noise alone stays under both
@@ -30,7 +31,7 @@ class DoorPage(Page):
         self.sign: Sign | None = None
         self._mirror, self._board = Canvas(id="mirror"), Canvas(id="board")
         self._line, self._detail = Words(id="line"), Words(id="detail")
-        self._shown = View()
+        self._shown, self._greeting = View(), Greeting()
         self._skipped, self._compiled = 0, list[str]()
 
     def under_sign(self) -> ComposeResult:
@@ -54,6 +55,8 @@ class DoorPage(Page):
         super().follow()
         view, steps = self.runner.view, len(self._compiled)
         sign = sign_for(view, f"Compiling, this once: step {steps}" if steps else "")
+        if self._greeting.overheard(view):
+            sign = replace(sign, line="")
         if sign != self.sign:
             self.sign = sign
             self._board.paint(partial(board, sign))

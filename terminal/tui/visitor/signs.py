@@ -72,6 +72,23 @@ def sign_for(view: View, starting: str = "") -> Sign:
     return sign
 
 
+class Greeting:
+    """A welcome stays up for a while, and the next person may step up before it has gone."""
+
+    def __init__(self) -> None:
+        self._outcome: Outcome | None = None
+        self._left = self._replaced = False
+
+    def overheard(self, view: View) -> bool:
+        """Whether the name in this view would be shown to someone else."""
+        if view.outcome is not self._outcome:
+            self._outcome, self._left, self._replaced = view.outcome, False, False
+        present = bool(view.picture and view.picture.face)
+        self._left |= not present
+        self._replaced |= self._left and present
+        return self._replaced and bool(view.outcome and view.outcome.person)
+
+
 def _decided(outcome: Outcome) -> Sign:
     """The outcome's own reason stays off the screen: it can tell a stranger how near they came."""
     if outcome.person:
