@@ -32,6 +32,8 @@ CASES = [
     ("vivid", "vivid", (15, 40), 1),
     ("vivid", "vivid", (0, 15), 1),
     ("noiseless", "noiseless", None, 1),
+    ("grainy", "grainy", None, 1),
+    ("vivid", "grainy", None, 1),
     ("rma", "rma", None, 1),
     ("d415", "d415", None, 1),
     ("d435", "d435", None, 1),

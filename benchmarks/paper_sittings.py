@@ -1,25 +1,26 @@
 """Simulated people before simulated sensors, registered: what the papers' scales rest on."""
 
-from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
-from terminal.capture.simulation.scans import render_scan
+from benchmarks.sittings import sitting
 from terminal.capture.simulation.sensors import SENSORS
 from terminal.engine.matching import Roster
-from terminal.engine.registration import NoFaceError, register
 from terminal.engine.surface import Surface, X, Y
+
+# Two that nobody sells: one with no faults, and one whose noise is all ripple and no warp.
+EXTREMES = {
+    "noiseless": SENSORS["vivid"].noiseless(),
+    "grainy": replace(SENSORS["vivid"], noise=1.5),
+}
 
 
 def surfaces(population, sensor, seed, people, scan, **options):
-    """By person. `sensor` is a name, and `noiseless` is the vivid scanner without its faults."""
-    sensor = SENSORS["vivid"].noiseless() if sensor == "noiseless" else SENSORS[sensor]
-    found = {}
-    for person in people:
-        with suppress(NoFaceError):
-            rendering = render_scan(population, sensor, seed, person, scan, **options)
-            found[person] = register(rendering.scan).surface
-    return found
+    """By person, leaving out scans with no face. `sensor` is a name."""
+    sensor = (SENSORS | EXTREMES)[sensor]
+    found = {who: sitting(population, sensor, seed, who, scan, **options) for who in people}
+    return {who: face for who, face in found.items() if face is not None}
 
 
 def partly_hidden(faces, nearest, furthest):
@@ -37,3 +38,12 @@ def roster_of(faces):
     templates = list(faces.values())
     summaries = np.zeros((len(faces), 0), np.int16)
     return Roster(np.array(list(faces), np.int64), summaries, templates.__getitem__, lambda _: b"")
+
+
+def print_table(title, rows):
+    """Dictionaries with the same keys, as Markdown."""
+    lines = [list(rows[0]), ["---"] * len(rows[0]), *(row.values() for row in rows)]
+    print(f"\n{title}\n")
+    for line in lines:
+        cells = (f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in line)
+        print("|", " | ".join(cells), "|", flush=True)

@@ -4,11 +4,14 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from terminal.engine.pose import Pose
 from terminal.engine.surface import CELL, COLUMNS, LEFT, ROWS, TOP, Surface
 from terminal.jit import kernel
 from terminal.scan import Doubles, Floats
+
+Cells = NDArray[np.uint32]
 
 UNMATCHED = 1e4  # the distance reported for a point that falls on no seen cell
 FREE = np.full(6, 1e-3)  # just enough stiffness to keep a flat or empty target solvable
@@ -95,7 +98,7 @@ def _iterate(
 
 @kernel
 def pair_up(
-    points: Floats, planes: Floats, motion: Doubles, moved: Floats, cells: Floats, rows: Floats
+    points: Floats, planes: Floats, motion: Doubles, moved: Floats, cells: Cells, rows: Floats
 ) -> None:
     """Fills `rows` with each point's six derivatives and its distance.
 
@@ -152,14 +155,19 @@ def _advance(motion: Doubles, system: Doubles, stiffness: Doubles) -> None:
         for b in range(a + 1, 6):
             system[a, 6] -= system[a, b] * system[b, 6]
         system[a, 6] /= system[a, a]
-    # Cayley's formula turns by a small vector exactly rigidly, with no trigonometry.
-    x, y, z = -system[0, 6] / 2, -system[1, 6] / 2, -system[2, 6] / 2
-    gain = 2 / (1 + x * x + y * y + z * z)
     for column in range(4):
-        p, q, r = motion[0, column], motion[1, column], motion[2, column]
-        u, v, w = y * r - z * q, z * p - x * r, x * q - y * p
-        motion[0, column] += gain * (u + y * w - z * v)
-        motion[1, column] += gain * (v + z * u - x * w)
-        motion[2, column] += gain * (w + x * v - y * u)
+        turn_vector(motion[:, column], system[:, 6], -1.0, motion[:, column])
     for axis in range(3):
         motion[axis, 3] -= system[3 + axis, 6]
+
+
+@kernel
+def turn_vector(vector: Doubles, about: Doubles, times: float, out: Doubles) -> None:
+    """By so many times a small rotation vector. Cayley's formula is rigid, with no trigonometry."""
+    x, y, z = about[0] * times / 2, about[1] * times / 2, about[2] * times / 2
+    p, q, r = vector[0], vector[1], vector[2]
+    u, v, w = y * r - z * q, z * p - x * r, x * q - y * p
+    gain = 2 / (1 + x * x + y * y + z * z)
+    out[0] = p + gain * (u + y * w - z * v)
+    out[1] = q + gain * (v + z * u - x * w)
+    out[2] = r + gain * (w + x * v - y * u)

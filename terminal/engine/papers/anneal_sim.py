@@ -24,7 +24,7 @@ from terminal.scan import Floats
 
 PATIENCE = 200  # the paper's K
 SECOND_PATIENCE = 2000  # its K for hard pairs
-BLUR = 2.0  # cells; chosen on simulated scans. Unsmoothed noise interpenetrates anything.
+BLUR = 1.6  # cells; chosen on simulated scans. Unsmoothed noise interpenetrates anything.
 SEARCHED = 384  # points of a region that steer its search
 COARSELY = 192  # points of the upper face that steer the coarse search
 LEAST_SIM = 1e-4  # less than one point of any region

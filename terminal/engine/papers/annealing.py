@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from terminal.engine.icp import turn_vector
 from terminal.engine.papers.interpenetration import (
     Patch,
     Scratch,
@@ -20,7 +21,8 @@ from terminal.scan import Doubles, Floats
 SEED = 2015
 TRIALS = 2  # at each temperature, as in the paper
 MOST_STEPS = 10  # times the patience, by when the search is long frozen
-LEVER = 30.0  # mm; a trial turns points this far from the middle as much as it shifts them
+# Keeps trials bounded where a patch could slide freely: per radian squared, then per mm squared.
+STIFFNESS = np.diag([10.0] * 3 + [0.01] * 3)
 
 
 class Schedule(NamedTuple):
@@ -29,11 +31,11 @@ class Schedule(NamedTuple):
     temperature: float
     """At the start, in the unit of the measure."""
     stride: float
-    """mm: the scale of the boldest trials."""
+    """mm: about how far the boldest trials lift a patch off itself."""
 
 
-COARSE = Schedule(False, 0.005, 1.5)
-FINE = Schedule(True, 0.002, 0.4)
+COARSE = Schedule(False, 0.002, 0.5)
+FINE = Schedule(True, 0.002, 0.3)
 
 
 def anneal(patch: Patch, planes: Floats, start: Pose, schedule: Schedule, patience: int) -> Pose:
@@ -41,9 +43,21 @@ def anneal(patch: Patch, planes: Floats, start: Pose, schedule: Schedule, patien
     if not patch.points.size:
         return start
     middle = patch.points.mean(axis=1, dtype=np.float64)
-    motion, dice = matrix(start), _dice(MOST_STEPS * patience)
+    motion, dice = matrix(start), _dice(MOST_STEPS * patience).copy()
+    dice[:, :6] = dice[:, :6] @ _even_moves(patch, middle)
     _search(patch, planes, motion, middle, schedule, patience, dice, scratch_for(patch))
     return Pose(motion[:, :3], motion[:, 3])
+
+
+def _even_moves(patch: Patch, middle: Doubles) -> Doubles:
+    """(6, 6): small motions, each of which lifts the patch off itself by 1 mm RMS.
+
+    A face slides along itself with little change, so trials of one size in every parameter would
+    crawl down those valleys.
+    """
+    normals = patch.normals.T
+    lifts = np.hstack([np.cross(patch.points.T - middle, normals), normals])
+    return np.linalg.inv(np.linalg.cholesky(lifts.T @ lifts / len(lifts) + STIFFNESS))
 
 
 @cache
@@ -52,7 +66,6 @@ def _dice(steps: int) -> Doubles:
     rng = np.random.default_rng(SEED)
     trials = rng.normal(size=(steps, 6)) * (rng.random((steps, 6)) < 0.5)
     trials *= 10 ** rng.uniform(-1, 0, (steps, 1))
-    trials[:, :3] /= LEVER
     return np.column_stack([trials, rng.exponential(size=steps)])
 
 
@@ -93,14 +106,8 @@ def _search(
 @kernel
 def _nudge(motion: Doubles, middle: Doubles, die: Doubles, stride: float, out: Doubles) -> None:
     """The motion, after a small turn about the patch's middle and a small shift."""
-    x, y, z = die[0] * stride / 2, die[1] * stride / 2, die[2] * stride / 2
-    gain = 2 / (1 + x * x + y * y + z * z)
     for row in range(3):
-        p, q, r = motion[row, 0], motion[row, 1], motion[row, 2]
-        u, v, w = y * r - z * q, z * p - x * r, x * q - y * p
-        out[row, 0] = p + gain * (u + y * w - z * v)
-        out[row, 1] = q + gain * (v + z * u - x * w)
-        out[row, 2] = r + gain * (w + x * v - y * u)
+        turn_vector(motion[row], die, -stride, out[row])
         out[row, 3] = motion[row, 3] + die[3 + row] * stride
         for k in range(3):
             out[row, 3] += (motion[row, k] - out[row, k]) * middle[k]

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terminal.engine.icp import pair_up as pair_up
-from terminal.engine.icp import tangent_planes
+from terminal.engine.icp import Cells, pair_up, tangent_planes
 from terminal.engine.pose import Pose
 from terminal.engine.surface import CELL, Surface
 from terminal.jit import kernel
@@ -14,7 +13,7 @@ from terminal.scan import Doubles, Floats, Mask
 
 # The paper gives none of these three. They were chosen on simulated scans.
 CLIP = 3.0  # mm; its d
-ANGLE = 7.0  # its m
+ANGLE = 12.0  # its m
 SIDE = 3  # its n
 
 GOLDEN = (math.sqrt(5) - 1) / 2
@@ -58,7 +57,7 @@ class Scratch(NamedTuple):
     """Room for one patch's pairs, so that a trial allocates nothing."""
 
     moved: Floats
-    cells: Floats
+    cells: Cells
     rows: Floats
 
 

@@ -22,8 +22,9 @@ from terminal.engine.regions import RIGID, STABLE, A, B
 from terminal.engine.surface import ROWS, Surface
 from terminal.scan import Floats
 
-BLUR = 1.2  # cells; chosen on simulated scans, as were the tolerances
+BLUR = 1.2  # cells; chosen on simulated scans, as were the next two
 TOLERANCES = (6.0, 4.0, 3.0, 2.0, 2.0)
+CLIP = 1.5  # mm; no point counts as further off, so that a grimace or a wisp of hair costs little
 SAMPLE = lattice(2)
 FEWEST_SURVIVORS = 5  # normalising over a handful of people says little about any of them
 
@@ -71,7 +72,7 @@ class ProfileIcp:
         return self._scorer.score(self.agreement(probe, row))
 
     def agreement(self, probe: Probe, row: int) -> Agreement:
-        """The misfit is the mean distance in mm, summed over the regions."""
+        """The misfit is the mean clipped distance in mm, summed over the regions."""
         target = self._target(row)
         noise = math.hypot(probe.noise, target.noise)
         if not probe.regions:
@@ -80,7 +81,7 @@ class ProfileIcp:
         gaps = [align(part, target.planes, Pose(), TOLERANCES).matched for part in probe.regions]
         if not all(map(len, gaps)):
             return Agreement(math.inf, 0.0, noise)
-        distance = sum(float(np.abs(gap).mean()) for gap in gaps)
+        distance = sum(float(np.minimum(np.abs(gap), CLIP).mean()) for gap in gaps)
         return Agreement(distance, sum(map(len, gaps)) / self._whole, noise)
 
     def _gallery_profiles(self) -> Floats:

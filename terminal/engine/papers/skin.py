@@ -7,12 +7,11 @@ from scipy.ndimage import gaussian_filter
 
 from terminal.engine.patches import hair
 from terminal.engine.reference import reference
-from terminal.engine.regions import B, U
+from terminal.engine.regions import STABLE, B, F
 from terminal.engine.surface import COLUMNS, ROWS, Surface
 from terminal.scan import Floats, Mask
 
 SUPPORT = 0.15  # of a cell's surroundings must be skin, which bridges stripes but not holes
-ROUGH = 0.0
 RIPPLE = 3  # cells; a stereo camera's noise is correlated over about this much
 
 
@@ -33,7 +32,7 @@ class Skin:
         offsets = gaussian_filter((surface.depth - average.depth) * bare, blur)
         offsets /= np.maximum(support, SUPPORT)
         smooth = Surface((average.depth + offsets) * seen, seen.astype(np.float32))
-        return cls(smooth, _ripple(offsets, seen & U))
+        return cls(smooth, _ripple(offsets, seen & F & STABLE))
 
 
 def lattice(step: int) -> Mask:
@@ -50,7 +49,7 @@ def area(region: Mask) -> int:
 
 def _covered(surface: Surface) -> Mask:
     """By hair or spectacles. The nose is rough too, but only by its curves."""
-    return np.asarray((hair(surface) | (surface.trust < ROUGH)) & ~B)
+    return np.asarray(hair(surface) & ~B)
 
 
 def _ripple(offsets: Floats, seen: Mask) -> float:
