@@ -151,6 +151,7 @@ def _from_files(
     wanted: list[tuple[str, str]], hints: "Hints", settings: "Settings", force: bool
 ) -> Iterator[Enrolment]:
     """Faces are found on every core but enrolled in order, so the first of two look-alikes wins."""
+    from terminal.engine.registration import NoFaceError
     from terminal.evaluation.batch import acquire, in_processes
     from terminal.gallery.recogniser import RefusedError
 
@@ -171,7 +172,7 @@ def _from_files(
                 yield Enrolment.done(
                     scan, *recogniser.enrol(name, face.surface, consent, force=force)
                 )
-            except RefusedError as error:
+            except (NoFaceError, RefusedError) as error:
                 yield Enrolment.failed(scan, name, error)
             except InputError as error:
                 yield Enrolment.failed(scan, name, InputError(f"{scan}: {error}"))

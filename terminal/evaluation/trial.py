@@ -14,6 +14,7 @@ from terminal.capture.replay import NO_HINTS, Hints
 from terminal.engine.choices import Level, Method
 from terminal.engine.decision import Thresholds, thresholds_for
 from terminal.engine.methods import matcher_for, variant_named
+from terminal.engine.registration import NoFaceError
 from terminal.evaluation.batch import acquire, in_processes
 from terminal.evaluation.dataset import Entry
 from terminal.evaluation.search import Searcher, Stopwatch
@@ -179,6 +180,8 @@ def _enrol(
             try:
                 person, _ = recogniser.enrol(entry.subject, face.surface, consent, force=True)
                 enrolled.setdefault(person.key, entry)
+            except NoFaceError as error:
+                failures.append(_failure(entry, "enroll", NoFaceError(str(error))))
             except InputError as error:
                 failures.append(_failure(entry, "enroll", InputError(f"{entry.path}: {error}")))
     return enrolled, failures
