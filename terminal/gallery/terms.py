@@ -9,10 +9,8 @@ from terminal.gallery.cards import read_card
 from terminal.gallery.credentials import Credentials, hash_pin
 from terminal.gallery.gallery import Gallery
 from terminal.gallery.hours import read_hours
-from terminal.gallery.people import FACELESS, Consent, Person
+from terminal.gallery.people import Person
 from terminal.gallery.times import read_date
-
-NO_FACE = Consent(FACELESS, "operator")
 
 NOTHING = ("", "none")
 # Not "none" or "never", which could as well mean no hour at all.

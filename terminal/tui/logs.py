@@ -11,19 +11,22 @@ HELD = 200  # of the latest records, until the screen closes
 
 @contextmanager
 def logs_off_screen() -> Iterator[None]:
-    stderr, held = sys.stderr, deque[str](maxlen=HELD)  # Textual replaces sys.stderr
+    stderr = logging.StreamHandler(sys.stderr)  # made now, since Textual replaces sys.stderr
+    stderr.setFormatter(logging.Formatter("faceterm: %(message)s"))
+    held = deque[logging.LogRecord](maxlen=HELD)
 
-    class Handler(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            line = f"faceterm: {self.format(record)}\n"
-            if stderr.isatty():
-                held.append(line)
-            else:
-                print(line, end="", file=stderr, flush=True)
+    def hold(record: logging.LogRecord) -> bool:
+        stderr.format(record)  # which keeps a traceback as text, so that its frames can go
+        record.exc_info = None
+        held.append(record)
+        return False
 
-    logging.root.addHandler(handler := Handler())
+    if sys.stderr.isatty():
+        stderr.addFilter(hold)
+    logging.root.addHandler(stderr)
     try:
         yield
     finally:
-        logging.root.removeHandler(handler)
-        stderr.writelines(held)
+        logging.root.removeHandler(stderr)
+        for record in held:
+            stderr.emit(record)

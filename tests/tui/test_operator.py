@@ -3,7 +3,6 @@ from datetime import date
 from textual.events import Paste
 
 from terminal.engine.choices import Level
-from terminal.gallery.terms import NO_FACE
 from tests.kiosk.footage import FIRST, standing
 
 MARKUP = "[b]x[/] [@click=app.quit]y [/"
@@ -40,7 +39,7 @@ async def test_a_long_list_is_read_a_page_at_a_time_and_searched(terminal):
     async with terminal() as rig:
         with rig.gallery.transaction():
             for number in range(200):
-                rig.gallery.people.add(f"Zoë {number:03}", NO_FACE)
+                rig.gallery.people.add(f"Zoë {number:03}")
         await rig.unlock("f2")
         await rig.sees("1 to 15 of 202")
         await rig.tap(">")
@@ -115,7 +114,7 @@ async def test_hours_and_dates_are_set_and_a_mistake_changes_nothing(terminal):
 async def test_flagged_people_are_listed_and_cleared(terminal):
     async with terminal() as rig:
         people = rig.gallery.people
-        people.add("another", NO_FACE)
+        people.add("another")
         rig.gallery.flags.pair(people.named("first").key, people.named("second").key)
         await rig.unlock("f2")
         await rig.tap("2 flagged")

@@ -31,7 +31,7 @@ show(runner.Runner(kiosk, Unplugged(), Upkeep(kiosk)))
 """
 
 
-def test_it_outlives_any_byte_keeps_to_sixteen_colours_and_logs_apart(tmp_path):
+def test_it_outlives_any_byte_keeps_to_few_colours_logs_apart_and_ends_on_a_hang_up(tmp_path):
     ours, theirs = pty.openpty()
     unset = ("COLORTERM", "NO_COLOR")
     env = {name: value for name, value in os.environ.items() if name not in unset}
@@ -61,10 +61,11 @@ def test_it_outlives_any_byte_keeps_to_sixteen_colours_and_logs_apart(tmp_path):
         read_until(b"The camera is not working")
         os.write(ours, b"\xe9\xff")
         read_until(b"No operator PIN is set", keys=b"\x0f")
+        os.close(ours)
+        assert child.wait(60) == 1
     finally:
         child.kill()
         child.wait()
-        os.close(ours)
         os.close(theirs)
     assert not re.search(rb"[\[;][34]8;[25];", drawn)
     assert (tmp_path / "stderr").read_text() == "faceterm: a fault\n"

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from terminal.capture.source import Outage
-from terminal.gallery.terms import NO_FACE, read_terms
+from terminal.gallery.terms import read_terms
 from terminal.kiosk.policy import Mode
 from terminal.kiosk.view import StatusItem
 from terminal.tui.visitor.screen import STALE
@@ -13,7 +13,7 @@ CARD = "0012345678"
 
 
 def give(gallery, name, **terms):
-    person = gallery.people.find(name) or gallery.people.add(name, NO_FACE)
+    person = gallery.people.find(name) or gallery.people.add(name)
     read_terms(**terms).apply(gallery, person.key)
 
 

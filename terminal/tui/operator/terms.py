@@ -7,7 +7,7 @@ from typing import Any
 from terminal.gallery.cards import read_card
 from terminal.gallery.credentials import LONGEST_PIN, SHORTEST_PIN, Credentials, vetted_pin
 from terminal.gallery.people import Person
-from terminal.gallery.terms import NO_FACE, read_terms
+from terminal.gallery.terms import read_terms
 from terminal.kiosk.runner import Runner
 from terminal.scan import InputError
 from terminal.tui.controls.form import Form
@@ -68,7 +68,7 @@ def card_and_pin_form(runner: Runner, name: str, then: Callable[[], object]) -> 
     def add(card: str, pin: str, again: str) -> None:
         terms = read_terms(card=read_card(card), pin=_confirmed(pin, again))
         with gallery.transaction():
-            terms.apply(gallery, gallery.people.add(name, NO_FACE).key)
+            terms.apply(gallery, gallery.people.add(name).key)
 
     fields = [_card_field(), *_pin_fields()]
     return Form(runner, f"{name}: card and PIN", FACELESS, "Enrol", add, fields=fields, then=then)
