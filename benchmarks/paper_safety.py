@@ -91,15 +91,17 @@ def real():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--people", nargs="*", choices=POPULATIONS, default=list(POPULATIONS))
+    everyone = [*POPULATIONS, "real"]
+    parser.add_argument("--people", nargs="+", choices=everyone, default=everyone)
     parser.add_argument("--sensors", nargs="+", choices=SENSORS, default=SENSORS)
-    parser.add_argument("--strangers", type=int, default=500)
+    parser.add_argument("--strangers", type=int, default=1000)
     options = parser.parse_args()
     for name in options.people:
-        rows = [row for each in options.sensors for row in simulated(name, each, options.strangers)]
-        print_table("Strangers let in per 1,000 visits, by the size of the gallery", rows)
-    if (SHARED / "data/real").is_dir():
-        print_table("Real people against each other; a gallery of one accepts at 3", list(real()))
+        if name == "real":
+            print_table("Real people against each other; a gallery of one accepts at 3", real())
+        else:
+            rows = (row for s in options.sensors for row in simulated(name, s, options.strangers))
+            print_table("Strangers let in per 1,000 visits, by the size of the gallery", rows)
 
 
 if __name__ == "__main__":

@@ -41,9 +41,15 @@ def roster_of(faces):
 
 
 def print_table(title, rows):
-    """Dictionaries with the same keys, as Markdown."""
-    lines = [list(rows[0]), ["---"] * len(rows[0]), *(row.values() for row in rows)]
-    print(f"\n{title}\n")
-    for line in lines:
+    """Dictionaries with the same keys, as Markdown, each as soon as it comes."""
+
+    def show(line):
         cells = (f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in line)
         print("|", " | ".join(cells), "|", flush=True)
+
+    print(f"\n{title}\n")
+    for number, row in enumerate(rows):
+        if not number:
+            show(row)
+            show(["---"] * len(row))
+        show(row.values())

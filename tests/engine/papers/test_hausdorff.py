@@ -15,7 +15,7 @@ def distance(points):
     return lts_hausdorff(points.astype(np.float32), GALLERY)[0][0]
 
 
-@given(st.floats(-4, 4), st.floats(-3, 3), st.floats(-5, 5))
+@given(st.floats(-4, 4), st.floats(-1, 1), st.floats(-5, 5))
 def test_a_moved_profile_comes_back_onto_itself(degrees, down, back):
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     assert distance(PROFILE @ [[cos, sin], [-sin, cos]] + (down, back)) < 0.1

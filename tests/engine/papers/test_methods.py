@@ -4,7 +4,7 @@ import pytest
 from benchmarks.paper_sittings import roster_of, surfaces
 from benchmarks.populations import procedural
 from terminal.engine.choices import VARIANTS, Level, Method
-from terminal.engine.decision import Decision, Thresholds, thresholds_for
+from terminal.engine.decision import Thresholds, thresholds_for
 from terminal.engine.matching import rank
 from terminal.engine.methods import matcher_for, variant_named
 from terminal.engine.papers.anneal_sim import SECOND_PATIENCE
@@ -38,19 +38,29 @@ def test_every_variant_ranks_a_member_first(members, visitors, method, variant):
     assert right >= (3 if variant == "profile" else 4)
 
 
-@both
-@pytest.mark.parametrize("size", [0, 1, 2, 8])
-def test_members_get_in_and_strangers_do_not(members, visitors, method, size):
+def let_in(method, enrolled, visitors):
+    """Each accepted visitor, and the name that they were given."""
     with Gallery.in_memory() as gallery:
         recogniser = Recogniser(gallery, method=method)
-        for who in range(size):
-            recogniser.enrol(str(who), members[who], Consent("a test", "operator"), force=True)
-        results = {str(who): recogniser.identify(face) for who, face in visitors.items()}
-    names = {
-        who: got.person.name for who, got in results.items() if got.decision is Decision.ACCEPT
-    }
-    assert all(who == name for who, name in names.items())
-    assert len(names) >= size / 2
+        for who, face in enrolled:
+            recogniser.enrol(str(who), face, Consent("a test", "operator"), force=True)
+        people = {str(who): recogniser.identify(face).person for who, face in visitors.items()}
+    return [(who, person.name) for who, person in people.items() if person]
+
+
+@both
+@pytest.mark.parametrize("size", [1, 2, 8])
+def test_members_get_in_and_strangers_do_not(members, visitors, method, size):
+    people = list(members.items())
+    galleries = [people[at : at + size] for at in range(0, len(people), size)]
+    names = [pair for gallery in galleries for pair in let_in(method, gallery, visitors)]
+    assert all(who == name for who, name in names)
+    assert len(names) >= (7 if method is Method.PROFILE_ICP else 3)
+
+
+@both
+def test_an_empty_gallery_lets_nobody_in(visitors, method):
+    assert not let_in(method, [], {0: visitors[0]})
 
 
 @both
