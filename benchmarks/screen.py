@@ -68,10 +68,10 @@ async def watch(app, runner):
     before = [clock() for clock in clocks]
     await asyncio.sleep(SECONDS)
     wall, whole, screen, drawn = (clock() - was for clock, was in zip(clocks, before, strict=True))
+    each = f" ({1000 * screen / drawn:.1f} ms a drawing)" if drawn > SECONDS else ""
     return (
         f"{drawn / wall:.1f} drawings and {runner.view.frame_rate:.0f} camera frames a second; "
-        f"{whole / wall:.1%} of a core, of which the screen {screen / wall:.1%} "
-        f"({1000 * screen / max(drawn, 1):.1f} ms a drawing)"
+        f"{whole / wall:.1%} of a core, of which the screen {screen / wall:.1%}{each}"
     )
 
 
