@@ -23,8 +23,9 @@ from terminal.capture.simulation.camera import SimulatedCamera
 from terminal.capture.simulation.decoys import DECOYS
 from terminal.capture.simulation.scans import render_decoy, render_scan
 from terminal.capture.simulation.sensors import SENSORS
-from terminal.engine.code import PERSONAL, SUMMARY_UNIT, encode
+from terminal.engine.code import PERSONAL, encode
 from terminal.engine.registration import register
+from terminal.engine.summary import UNIT, summarise
 from terminal.gallery.gallery import Gallery
 from terminal.gallery.people import Consent
 from terminal.gallery.recogniser import Recogniser
@@ -256,14 +257,14 @@ def large(site, count=100_000):
     member = register(site.scan(0, 0)).surface
     filler = register(site.scan(MEMBERS, 0)).surface
     code, consent = encode(filler, model), Consent("simulated", "nobody")
-    detail, summary = code.detail(), code.summary(model)
-    spread = SUMMARY_UNIT * np.sqrt(model.between[:PERSONAL])
+    detail, summary = code.detail(), summarise(code, model)
+    spread = UNIT * np.sqrt(model.between[:PERSONAL])
     with Gallery.open(site.folder / "large.db", True) as gallery:
         for first in range(0, count - 1, 2000):
             with gallery.transaction():
                 for number in range(first, min(first + 2000, count - 1)):
                     # One surface serves for all. Only the summaries are searched, and they differ.
-                    summary[:PERSONAL] = rng.normal(0, spread)
+                    summary[: 2 * PERSONAL] = np.tile(rng.normal(0, spread), 2)
                     derived = Derived(model.key, summary.tobytes(), detail)
                     gallery.enrol(f"Person {number}", filler, consent, derived)
         gallery.enrol("Member", member, consent, derived_from(encode(member, model), model))

@@ -151,14 +151,14 @@ def _from_files(
     wanted: list[tuple[str, str]], hints: "Hints", settings: "Settings", force: bool
 ) -> Iterator[Enrolment]:
     """Faces are found on every core but enrolled in order, so the first of two look-alikes wins."""
+    from terminal.engine.model import load_model
     from terminal.engine.registration import NoFaceError
-    from terminal.evaluation.batch import acquire, in_processes
+    from terminal.evaluation.batch import acquire_template, in_processes
     from terminal.gallery.recogniser import RefusedError
 
-    with ExitStack() as stack:
-        faces = stack.enter_context(
-            closing(in_processes(lambda one: acquire(one[1], hints), wanted))
-        )
+    model = load_model(settings.model)
+    faces = in_processes(lambda one: acquire_template(one[1], hints, model), wanted)
+    with ExitStack() as stack, closing(faces):
         # A command that finds no face leaves no empty gallery behind.
         opened = cache(lambda: stack.enter_context(open_recogniser(settings, create=True)))
         for (name, scan), face in zip(
@@ -168,9 +168,10 @@ def _from_files(
                 yield Enrolment.failed(scan, name, face)
                 continue
             recogniser, consent = opened(), Consent("vouched for by the operator", "operator")
+            surface, code = face
             try:
                 yield Enrolment.done(
-                    scan, *recogniser.enrol(name, face.surface, consent, force=force)
+                    scan, *recogniser.enrol(name, surface, consent, force=force, code=code)
                 )
             except (NoFaceError, RefusedError) as error:
                 yield Enrolment.failed(scan, name, error)

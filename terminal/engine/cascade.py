@@ -1,30 +1,49 @@
-"""The default method."""
+"""The default method: shortlist by the shape code, score by it, and confirm by ICP."""
 
-import numpy as np
+from dataclasses import dataclass
+from functools import cached_property
 
-from terminal.engine.code import PERSONAL, SUMMARY_UNIT, Code, encode
+from terminal.engine import scoring
+from terminal.engine.code import Code, encode
 from terminal.engine.decision import Thresholds
-from terminal.engine.evidence import log_density
+from terminal.engine.geometry import agrees
 from terminal.engine.matching import Roster, Shortlist, nearest
 from terminal.engine.model import ShapeModel
+from terminal.engine.site import Site
+from terminal.engine.summary import nearness
 from terminal.engine.surface import Surface
+
+SHORTLIST = 10
+UNCONFIRMED = 1.0  # the most that a code scores without ICP's agreement: too little for any level
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    surface: Surface
+    code: Code
 
 
 class Cascade:
     def __init__(self, model: ShapeModel, roster: Roster) -> None:
         self._model, self._roster = model, roster
 
-    def describe(self, surface: Surface) -> Code:
-        return encode(surface, self._model)
+    def describe(self, surface: Surface) -> Probe:
+        return Probe(surface, encode(surface, self._model))
 
-    def shortlist(self, probe: Code) -> Shortlist:
-        weights, variances = probe.shrunk(self._model)
-        offsets = self._roster.summaries[:, :PERSONAL] / SUMMARY_UNIT - weights
-        nearness = -(offsets**2) @ (1 / (variances + 1))
-        return Shortlist(nearest(nearness, 8), nearness)
+    def shortlist(self, probe: Probe) -> Shortlist:
+        near = nearness(probe.code, self._roster.summaries, self._model)
+        return Shortlist(nearest(near, SHORTLIST), near)
 
-    def compare(self, probe: Code, row: int, thresholds: Thresholds) -> float:
-        other = Code.from_detail(self._roster.detail(row))
-        offset, spread = probe.weights - other.weights, probe.spread + other.spread
-        apart = np.diag(0.5 * self._model.between[:PERSONAL])
-        return (log_density(offset, spread) - log_density(offset, spread + apart)) / 2.3
+    def compare(self, probe: Probe, row: int, thresholds: Thresholds) -> float:
+        member, person = Code.from_detail(self._roster.detail(row)), int(self._roster.people[row])
+        score = max(
+            scoring.alone(probe.code, member, self._model),
+            scoring.at_site(probe.code, member, person, self._site, self._model),
+        )
+        if score > UNCONFIRMED and not agrees(probe.surface, self._roster.surface(row)):
+            return UNCONFIRMED
+        return score
+
+    @cached_property
+    def _site(self) -> Site:
+        return Site(self._roster, self._model)

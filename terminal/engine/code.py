@@ -3,21 +3,19 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from terminal.engine.model import ShapeModel
 from terminal.engine.patches import Patches, on_grid, pool, skin
 from terminal.engine.surface import Surface
-from terminal.scan import Doubles, Floats
+from terminal.scan import Doubles, Floats, Mask
 
 PERSONAL = 96  # the weights kept; the rest say more about the day than about the person
 LOOSE = 30.0  # times their true variance, as a prior that only keeps unseen weights finite
 FREEDOM = 5.0  # of the Student's t that residuals follow
 # Noise is shared between neighbouring patches, so it disturbs a fit this many times as much as
-# its local mean suggests. This and the next were set by the likelihood of tuning pairs.
+# its local mean suggests. It was set on tuning pairs.
 NOISE_GAIN = 60.0
-LEFTOVER_GAIN = 1.0
-SUMMARY_UNIT = 64.0  # steps for one day-to-day standard deviation
+USUAL = 0.5  # of a code's spread is all that most days show; strong expressions make up the rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +41,7 @@ class Code:
 
     def detail(self) -> bytes:
         # A rounded factor still gives a valid covariance; a rounded covariance need not be one.
-        factor = np.linalg.cholesky(self.spread)[np.tril_indices(len(self.weights))]
+        factor = np.linalg.cholesky(self.spread)[_LOWER]
         return self.weights.astype("<f4").tobytes() + factor.astype("<f2").tobytes()
 
     @classmethod
@@ -52,24 +50,8 @@ class Code:
         factor[_LOWER] = np.frombuffer(detail, "<f2", offset=4 * PERSONAL)
         return cls(np.frombuffer(detail, "<f4", PERSONAL).astype(np.float64), factor @ factor.T)
 
-    def shrunk(self, model: ShapeModel) -> tuple[Doubles, Doubles]:
-        """Each weight's likeliest true value, and its variance, knowing how faces vary."""
-        between = model.between[:PERSONAL]
-        inverse = np.linalg.inv(self.spread + np.diag(between))
-        return between * (inverse @ self.weights), between - between**2 * np.diag(inverse)
-
-    def summary(self, model: ShapeModel) -> NDArray[np.int16]:
-        """(2 * PERSONAL,): `shrunk` in whole numbers, with deviations in place of variances."""
-        weights, variances = self.shrunk(model)
-        steps = np.concatenate([weights, np.sqrt(variances)]) * SUMMARY_UNIT
-        return np.asarray(np.rint(steps).clip(-32767, 32767), "<i2")
-
 
 _LOWER = np.tril(np.ones((PERSONAL, PERSONAL), bool))
-
-
-def summary_width(model: ShapeModel) -> int:
-    return 2 * PERSONAL
 
 
 def encode(surface: Surface, model: ShapeModel) -> Code:
@@ -86,7 +68,7 @@ def fit(patches: Patches, model: ShapeModel, loose: float = LOOSE) -> Fit:
     prior[:PERSONAL] *= loose
     say, noise = bare.astype(np.float32), patches.noise()
     for last in (False, True):
-        root = np.sqrt(say / (np.float32(LEFTOVER_GAIN) * model.leftover + noise / trust))
+        root = np.sqrt(say / (model.leftover + noise / trust))
         scaled = model.basis * root
         normal = (scaled @ scaled.T).astype(np.float64) + np.diag(1 / prior)
         wanted = np.column_stack([scaled @ (shape * root), np.eye(len(prior), PERSONAL * last)])
@@ -106,6 +88,6 @@ def _noise(residual: Floats, trust: Floats, model: ShapeModel) -> float:
     return NOISE_GAIN / 9 * _typical(total**2 / np.maximum(weight, 1), weight > 5) + 1e-3
 
 
-def _typical(squares: Floats, used: "NDArray[np.bool_]") -> float:
+def _typical(squares: Floats, used: Mask) -> float:
     """The variance that gives these squares' median."""
     return float(np.median(squares[used]) / 0.455) if used.any() else 10.0

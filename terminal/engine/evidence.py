@@ -1,28 +1,32 @@
-"""Likelihoods of one shape code, given another or given none."""
+"""How likely a shape code is, under one account of whose it is."""
+
+import math
 
 import numpy as np
 
-from terminal.engine.code import PERSONAL, Code
-from terminal.engine.model import ShapeModel
 from terminal.scan import Doubles
+
+FREEDOM = 20.0  # some days a face is stiller than the model expects, and some days less so
 
 
 def log_density(offset: Doubles, covariance: Doubles) -> float:
-    """Of a Gaussian, leaving out the constant. One factorisation gives both of its terms."""
+    """Of a Gaussian, leaving out the constant."""
+    distance, volume = _measure(offset, covariance)
+    return -distance / 2 - volume
+
+
+def plausibility(offset: Doubles, covariance: Doubles) -> float:
+    """The log to base 10 of a Student's t density, leaving out the constant."""
+    distance, volume = _measure(offset, covariance)
+    return (-(FREEDOM + len(offset)) / 2 * math.log1p(distance / FREEDOM) - volume) / math.log(10)
+
+
+def _measure(offset: Doubles, covariance: Doubles) -> tuple[float, float]:
+    """The squared Mahalanobis distance and half the log determinant, from one factorisation."""
     count = len(offset)
     bordered = np.empty((count + 1, count + 1))
-    bordered[:count, :count], bordered[count, :count], bordered[count, count] = (
-        covariance,
-        offset,
-        1e12,
-    )
+    bordered[:count, :count], bordered[count, :count] = covariance, offset
+    bordered[count, count] = 1e12
     factor = np.linalg.cholesky(bordered)
     whitened = factor[count, :count]
-    return float(-whitened @ whitened / 2 - np.log(np.diag(factor)[:count]).sum())
-
-
-def same_face(one: Code, other: Code, model: ShapeModel) -> float:
-    """The log odds that two codes are of one person rather than of two."""
-    offset, spread = one.weights - other.weights, one.spread + other.spread
-    apart = np.diag(2 * model.between[:PERSONAL])
-    return log_density(offset, spread) - log_density(offset, spread + apart)
+    return float(whitened @ whitened), float(np.log(np.diag(factor)[:count]).sum())

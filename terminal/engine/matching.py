@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from terminal.engine.decision import Thresholds
 from terminal.engine.surface import Surface
-from terminal.scan import Doubles
+from terminal.scan import Doubles, Floats
 
 Probe = TypeVar("Probe")
 Rows = NDArray[np.intp]
@@ -35,7 +35,7 @@ class Roster:
 class Shortlist:
     rows: Rows
     """The templates worth comparing."""
-    nearness: Doubles
+    nearness: Floats | Doubles
     """(count,): the cheap measure for every template, higher being closer, in any unit."""
 
     def widened(self, least: int) -> Rows:
@@ -65,7 +65,7 @@ def rank(
     return sorted(scored, key=lambda pair: -pair[1])
 
 
-def nearest(nearness: Doubles, count: int) -> Rows:
+def nearest(nearness: Floats | Doubles, count: int) -> Rows:
     """The rows with the highest values, in no order."""
     if count >= len(nearness):
         return np.arange(len(nearness))

@@ -37,6 +37,10 @@ class Patches:
         hair = np.logical_or.accumulate((rough & FOREHEAD & (count > 0))[::-1])[::-1]
         return cls(offsets, trust * ~widen(hair))
 
+    def bare(self) -> Mask:
+        """(ROWS, COLUMNS): the cells that are smooth enough to be skin."""
+        return np.asarray((self.trust >= ROUGH).repeat(2, 0).repeat(2, 1))
+
     def noise(self) -> float:
         """mm², from each patch's neighbours alone: a rough figure that needs no model."""
         steps = self.offsets[:, 1:-1] - (self.offsets[:, :-2] + self.offsets[:, 2:]) / 2
@@ -46,11 +50,11 @@ class Patches:
 
 def hair(surface: Surface) -> Mask:
     """(ROWS, COLUMNS): the cells under a fringe, and any others too rough to be skin."""
-    return np.asarray(surface.seen & (Patches.of(surface).trust < ROUGH).repeat(2, 0).repeat(2, 1))
+    return surface.seen & ~Patches.of(surface).bare()
 
 
 def skin(patches: Patches, model: ShapeModel) -> Mask:
-    """(patches,): where a stiff face, grown outwards from the nose and eyes, agrees with the scan."""
+    """(patches,): where a stiff face, grown outwards from the nose and eyes, fits the scan."""
     trust = patches.trust[model.patches]
     shape = patches.offsets[model.patches] - model.mean
     variance = model.coarse_leftover + np.float32(patches.noise()) / np.maximum(trust, 1e-6)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from terminal.engine.cascade import Probe
 from terminal.engine.choices import Level, Method
 from terminal.engine.code import Code, encode
 from terminal.engine.decision import Decision, Thresholds, decide, thresholds_for
@@ -83,21 +84,28 @@ class Recogniser:
         return self._judge(face, claim, 1, looks)
 
     def enrol(
-        self, name: str, face: Scan | Surface, consent: Consent, *, force: bool = False
+        self,
+        name: str,
+        face: Scan | Surface,
+        consent: Consent,
+        *,
+        force: bool = False,
+        code: Code | None = None,
     ) -> tuple[Person, bool]:
         """The person, and whether the template is new. Raises NoFaceError or RefusedError.
 
         `force` allows a face that is enrolled under another name, or unlike this name's others.
+        `code` is this face's under this model, if it was worked out elsewhere.
         """
         surface = _surface_of(face)
-        code = encode(surface, self.model)
+        code = code or encode(surface, self.model)
         self.matcher()  # loading a large gallery must not hold other writers up
         with self.gallery.transaction():
             known = self.gallery.people.find(name)
             if known and self.gallery.templates.holds(known.key, surface):
                 return known, False
             if not force:
-                self._refuse_confusion(known, code)
+                self._refuse_confusion(known, Probe(surface, code))
             person, _ = self.gallery.enrol(name, surface, consent, derived_from(code, self.model))
         return person, True
 
@@ -160,19 +168,19 @@ class Recogniser:
                 best[key] = Candidate(person, score, roster.surface(row))
         return tuple(best.values())
 
-    def _refuse_confusion(self, known: Person | None, code: Code) -> None:
+    def _refuse_confusion(self, known: Person | None, probe: Probe) -> None:
         """One face has one name, and one name one face, whatever level and method are in force."""
         roster, cascade = self.matcher(Method.CASCADE)
         if not len(roster):
             return
         own = roster.people == (known.key if known else -1)
-        limits = thresholds_for(Level.STANDARD, len(roster))
-        others = [row for row in cascade.shortlist(code).rows if not own[row]]
-        for other in self._candidates(roster, rank(cascade, code, others, limits), 1):
+        limits = thresholds_for(Level.CONVENIENT, len(roster))
+        others = [row for row in cascade.shortlist(probe).rows if not own[row]]
+        for other in self._candidates(roster, rank(cascade, probe, others, limits), 1):
             if other.score >= limits.accept:
                 raise RefusedError(f"this face is already enrolled as {other.person.name!r}")
-        limits = thresholds_for(Level.CONVENIENT, int(own.sum()), claimed=True)
-        theirs = rank(cascade, code, np.flatnonzero(own), limits)
+        limits = thresholds_for(Level.CONVENIENT, int(own.sum()))
+        theirs = rank(cascade, probe, np.flatnonzero(own), limits)
         if known and theirs and theirs[0][1] < limits.accept:
             raise RefusedError(f"this face does not match the one enrolled as {known.name!r}")
 

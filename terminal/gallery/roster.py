@@ -6,7 +6,8 @@ from threading import Lock
 
 import numpy as np
 
-from terminal.engine.code import Code, encode, summary_width
+from terminal.engine import summary
+from terminal.engine.code import Code, encode
 from terminal.engine.matching import Roster
 from terminal.engine.model import ShapeModel
 from terminal.gallery.feed import Changes, Cursor
@@ -23,7 +24,7 @@ class RemovedError(Exception):
 
 
 def derived_from(code: Code, model: ShapeModel) -> Derived:
-    return Derived(model.key, code.summary(model).tobytes(), code.detail())
+    return Derived(model.key, summary.summarise(code, model).tobytes(), code.detail())
 
 
 class LiveRoster:
@@ -33,7 +34,7 @@ class LiveRoster:
         self._lock = Lock()
         self._cursor: Cursor | None = None
         self._ids = self._people = np.empty(0, np.int64)
-        self._summaries = np.empty((0, summary_width(model)), np.int16)
+        self._summaries = np.empty((0, summary.WIDTH), np.int16)
         self._roster = self._snapshot()
 
     def current(self) -> Roster:

@@ -7,6 +7,7 @@ from terminal.engine.matching import Roster
 from terminal.engine.methods import matcher_for
 from terminal.engine.outline import Outline
 from terminal.engine.registration import NoFaceError
+from terminal.engine.summary import summarise
 from terminal.engine.surface import Surface
 from terminal.gallery.people import Consent, Person
 from terminal.gallery.recogniser import Recogniser, RefusedError
@@ -165,7 +166,7 @@ class Enrolment:
         code = encode(template, model)
         alone = Roster(
             np.zeros(1, np.int64),
-            code.summary(model)[None],
+            summarise(code, model)[None],
             lambda _: template,
             lambda _: code.detail(),
         )

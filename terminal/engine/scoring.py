@@ -1,0 +1,67 @@
+"""From two shape codes to a score.
+
+Both scores start as the log of a likelihood ratio: this member, or a stranger? If strangers are as
+assumed, at most one in 10^s of them reaches a ratio of 10^s. Strangers are never quite as assumed,
+and the clearer the scans, the more the ratio makes of the error. So each score is then marked
+down, by constants set to keep that promise on populations that the model was not fitted on.
+`python -m benchmarks.strangers` checks it.
+"""
+
+import numpy as np
+
+from terminal.engine.code import PERSONAL, USUAL, Code
+from terminal.engine.evidence import plausibility
+from terminal.engine.model import ShapeModel
+from terminal.engine.site import ALIKE, Site
+
+STILLEST = 0.25  # of a code's spread; a stranger on a still day must not pass for a member
+
+ALONE_BONUS, ALONE_DOUBT = 2.7, 0.11
+# Above 3 the look-alikes' tail is long. Below 2 this score ranks people worse than the other.
+ALONE_RATIOS, ALONE_SCORES = (-98, 2, 3, 103), (-398, 2, 3, 48)
+
+SITE_BONUS = 0.7
+PLAIN_CLARITY, CLEAR_DOUBT = 11.5, 0.5
+VARIETIES, ALIKE_DOUBTS = (0.36, 0.52), (0.42, 0.0)
+WELL_KNOWN = 130  # a site of so many people halves the doubt
+
+
+def clarity(probe: Code, member: Code, model: ShapeModel) -> float:
+    """How much two scans can tell, in powers of ten: 8 on a D435, and 20 on a laser scanner."""
+    noise = np.diag(probe.spread) + np.diag(member.spread)
+    return float(np.log10(1 + 2 * model.between[:PERSONAL] / noise).sum() / 2)
+
+
+def alone(probe: Code, member: Code, model: ShapeModel) -> float:
+    """Assumes that every stranger resembles the member, so it holds in a gallery of one."""
+    offset, spread = probe.weights - member.weights, probe.spread + member.spread
+    apart = np.diag(2 * ALIKE * model.between[:PERSONAL])
+    stranger = plausibility(offset, STILLEST * probe.spread + USUAL * member.spread + apart)
+    ratio = plausibility(offset, USUAL * spread) - stranger
+    ratio += ALONE_BONUS - ALONE_DOUBT * clarity(probe, member, model)
+    return float(np.interp(ratio, ALONE_RATIOS, ALONE_SCORES))
+
+
+def at_site(probe: Code, member: Code, person: int, site: Site, model: ShapeModel) -> float:
+    """Assumes that strangers are like the other members, or like the model's people."""
+    between, noise = site.spread_without(person), USUAL * member.spread
+    # The member's true face is likelier to lie on the site's side of their template.
+    pull = np.linalg.solve(noise + between, noise).T
+    expected = member.weights - pull @ (member.weights - site.mean)
+    error = noise - pull @ noise * (1 - 1 / site.people)
+    same = plausibility(probe.weights - expected, USUAL * probe.spread + error)
+
+    local, offset = between + (between + noise) / site.people, probe.weights - site.mean
+    stranger = max(
+        plausibility(offset, STILLEST * probe.spread + local),
+        plausibility(offset, USUAL * probe.spread + local),
+        plausibility(probe.weights, USUAL * probe.spread + np.diag(model.between[:PERSONAL])),
+    )
+    return same - stranger + SITE_BONUS - _doubt(clarity(probe, member, model), site)
+
+
+def _doubt(clearness: float, site: Site) -> float:
+    """People who are alike may also differ in few ways, which a small gallery cannot show."""
+    alike = clearness * np.interp(site.variety, VARIETIES, ALIKE_DOUBTS)
+    clear = CLEAR_DOUBT * max(clearness - PLAIN_CLARITY, 0)
+    return float((alike + clear) / (1 + site.people / WELL_KNOWN))
