@@ -11,7 +11,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from terminal.capture.replay import NO_HINTS, Hints, read_scan
+from terminal.engine.code import Code, encode
+from terminal.engine.model import ShapeModel
 from terminal.engine.registration import Face, NoFaceError, register
+from terminal.engine.surface import Surface
 from terminal.scan import InputError
 from terminal.workers import start_worker
 
@@ -61,6 +64,17 @@ def acquire(
         return type(error)(str(error))  # without the traceback, which holds the frames
     except Exception as error:
         return InputError(f"{path}: could not be processed: {error!r}")
+
+
+def acquire_template(
+    path: Path | str, hints: Hints, model: ShapeModel
+) -> tuple[Surface, Code] | NoFaceError | InputError:
+    """All of an enrolment that needs no gallery, and so can be done on any core."""
+    face = acquire(path, hints)
+    try:
+        return (face.surface, encode(face.surface, model)) if isinstance(face, Face) else face
+    except NoFaceError as error:
+        return NoFaceError(str(error))
 
 
 def _spread(

@@ -15,7 +15,7 @@ from terminal.engine.choices import Level, Method
 from terminal.engine.decision import Thresholds, thresholds_for
 from terminal.engine.methods import matcher_for, variant_named
 from terminal.engine.registration import NoFaceError
-from terminal.evaluation.batch import acquire, in_processes
+from terminal.evaluation.batch import acquire_template, in_processes
 from terminal.evaluation.dataset import Entry
 from terminal.evaluation.search import Searcher, Stopwatch
 from terminal.gallery.gallery import Gallery
@@ -172,13 +172,15 @@ def _enrol(
     """Each person's first scan by their key, and the scans that did not enrol."""
     enrolled: dict[int, Entry] = {}
     failures, consent = [], Consent("part of a data set", "operator")
-    with closing(in_processes(lambda entry: acquire(entry.path, hints), entries)) as faces:
+    faces = in_processes(lambda e: acquire_template(e.path, hints, recogniser.model), entries)
+    with closing(faces):
         for entry, face in zip(entries, progress(faces, "Enrolling", len(entries)), strict=True):
             if isinstance(face, Exception):
                 failures.append(_failure(entry, "enroll", face))
                 continue
+            surface, code = face
             try:
-                person, _ = recogniser.enrol(entry.subject, face.surface, consent, force=True)
+                person, _ = recogniser.enrol(entry.subject, surface, consent, force=True, code=code)
                 enrolled.setdefault(person.key, entry)
             except NoFaceError as error:
                 failures.append(_failure(entry, "enroll", NoFaceError(str(error))))

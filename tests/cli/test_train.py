@@ -55,3 +55,13 @@ def test_a_model_is_replaced_only_if_asked_and_another_file_never(site, scan):
         run("train", site, "--out", "site.npz")
     with pytest.raises(InputError, match="would be lost"):
         run("train", site, "--out", site / "manifest.csv", "--yes")
+
+
+def test_a_trained_model_is_private_and_recognises_people_enrolled_before_it(site, scan):
+    run("enroll", "--from", site)
+    status, [found], _ = run("train", site, "--out", "site.npz")
+    assert (status, found["people"], found["scans"]) == (0, 4, 12)
+    assert Path("site.npz").stat().st_mode & 0o077 == 0
+    assert load_model("site.npz").key != load_model().key
+    Path("faceterm.toml").write_text('model = "site.npz"')
+    assert column("person", run("identify", scan("ben1"), scan("stranger1"))[1]) == ["ben", None]
