@@ -84,7 +84,7 @@ class Searcher:
             others[own] = -np.inf
         rivals = np.sort(np.append(others, [-np.inf, -np.inf]))[:-3:-1]
         compared = np.isfinite(listed)
-        near = self._best_of_each(self.columns, shortlist.nearness)
+        near = self._best_of_each(self.columns, shortlist.nearness.astype(np.float64))
         near[~np.isfinite(near)] = near[np.isfinite(near)].min(initial=0)
         return Search(np.where(compared, listed, near), compared, rivals, time)
 

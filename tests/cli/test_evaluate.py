@@ -130,8 +130,8 @@ def test_a_site_with_twins_is_tightened_until_reset(scan, manifest):
     _, [found], _ = run("calibrate", manifest(("ada0", "ada"), ("ada1", "twin"), ("ada2", "twin")))
     assert found["change"] == "tightened"
     assert accept_threshold() == pytest.approx(3 + found["shift"])
-    assert run("identify", scan("ada2"))[1][0]["person"] is None
+    assert run("identify", scan("ada1"))[1][0]["person"] is None
     run("calibrate", "--reset")
-    assert run("identify", scan("ada2"))[1][0]["person"] == "ada"
+    assert run("identify", scan("ada1"))[1][0]["person"] == "ada"
     with Gallery.open("gallery.db") as gallery:
         assert [event.kind for event in gallery.events.latest(2)] == ["calibrate"] * 2
