@@ -35,7 +35,7 @@ class Fusion:
         self.frames = 1
 
     def add(self, points: Floats, guess: Pose) -> Pose | None:
-        """Registers another frame's points and fuses them. Returns its pose, or None on a misfit."""
+        """Registers and fuses another frame's points. Returns its pose, or None on a misfit."""
         sample = points[:: len(points) // FOLLOW_POINTS + 1]
         fit = align(sample, self._planes, guess.inverse(), FOLLOW_TOLERANCES)
         if len(fit.matched) < len(sample) / 4 or not len(sample):

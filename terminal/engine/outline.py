@@ -131,7 +131,7 @@ def _least_share(blocks: Mask) -> float:
 
 
 def _fit(modes: Doubles, shape: Doubles) -> tuple[Doubles, Doubles]:
-    """The weights, taken as standard normal, and the residual of a fit that outliers sway little."""
+    """The weights, taken as standard normal, and the residual, of a robust fit."""
     say = np.ones(len(shape))
     for _ in range(2):
         weighted = modes.T * say
