@@ -1,6 +1,7 @@
 """One probe's search, as `identify` makes it, with every score and each stage's time kept."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from time import thread_time
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from terminal.capture.replay import Hints
 from terminal.engine.decision import Thresholds
-from terminal.engine.matching import Matcher, Rows, nearest, rank
+from terminal.engine.matching import Matcher, Rows, Shortlist, nearest, rank
 from terminal.engine.registration import NoFaceError
 from terminal.evaluation.batch import acquire
 from terminal.scan import Doubles, InputError, Mask
@@ -55,6 +56,11 @@ class Searcher:
     """(templates,): whose each is, counting from 0."""
     thresholds: Thresholds
     hints: Hints
+    narrowed: Callable[[Rows], Matcher[Any]] | None = None
+    """The method on some rows alone, if it learns from the gallery how faces differ.
+
+    Having learnt the probe's own face, it would mistake it for another's less than a stranger's.
+    """
 
     def search(self, path: Path, own: int) -> Search | NoFaceError | InputError:
         """`own` is the column of the probe's own person, or negative."""
@@ -76,22 +82,34 @@ class Searcher:
         listed = self._compare(probe, rows)
         time.lap("compare")
 
-        others = listed.copy()
-        if own >= 0:
-            theirs = np.flatnonzero(self.columns != own)
-            close = theirs[nearest(shortlist.nearness[theirs], max(len(rows), LEAST_RIVALS))]
-            others = np.maximum(others, self._compare(probe, np.setdiff1d(close, rows)))
-            others[own] = -np.inf
+        others = listed if own < 0 else self._as_stranger(probe, own, shortlist, rows, listed)
         rivals = np.sort(np.append(others, [-np.inf, -np.inf]))[:-3:-1]
         compared = np.isfinite(listed)
         near = self._best_of_each(self.columns, shortlist.nearness.astype(np.float64))
         near[~np.isfinite(near)] = near[np.isfinite(near)].min(initial=0)
         return Search(np.where(compared, listed, near), compared, rivals, time)
 
+    def _as_stranger(
+        self, probe: object, own: int, shortlist: Shortlist, rows: Rows, listed: Doubles
+    ) -> Doubles:
+        """(people,): the scores in a gallery that lacks the probe's own person."""
+        theirs = np.flatnonzero(self.columns != own)
+        close = nearest(shortlist.nearness[theirs], max(len(rows), LEAST_RIVALS))
+        if self.narrowed and len(theirs):
+            return self._scores(self.narrowed(theirs), self.columns[theirs], probe, close)
+        others = np.maximum(listed, self._compare(probe, np.setdiff1d(theirs[close], rows)))
+        others[own] = -np.inf
+        return others
+
     def _compare(self, probe: object, rows: Rows) -> Doubles:
-        scored = dict(rank(self.matcher, probe, rows, self.thresholds))
+        return self._scores(self.matcher, self.columns, probe, rows)
+
+    def _scores(
+        self, matcher: Matcher[Any], columns: NDArray[np.intp], probe: object, rows: Rows
+    ) -> Doubles:
+        scored = dict(rank(matcher, probe, rows, self.thresholds))
         scores = np.fmax([scored[row] for row in rows.tolist()], LOWEST)
-        return self._best_of_each(self.columns[rows], scores)
+        return self._best_of_each(columns[rows], scores)
 
     def _best_of_each(self, columns: NDArray[np.intp], values: Doubles) -> Doubles:
         best = np.full(self.columns.max() + 1, -np.inf)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,9 @@ from threadpoolctl import threadpool_limits
 from terminal.capture.replay import NO_HINTS, Hints
 from terminal.engine.choices import Level, Method
 from terminal.engine.decision import Thresholds, thresholds_for
+from terminal.engine.matching import Matcher, Roster, Rows
 from terminal.engine.methods import matcher_for, variant_named
+from terminal.engine.model import ShapeModel
 from terminal.engine.registration import NoFaceError
 from terminal.evaluation.batch import acquire_template, in_processes
 from terminal.evaluation.dataset import Entry
@@ -129,7 +132,11 @@ def run_trial(
         column_of_key = {key: column for column, key in enumerate(enrolled)}
         columns = np.array([column_of_key[key] for key in roster.people.tolist()], np.intp)
         matcher = matcher_for(method, recogniser.model, roster, variant)
-        searcher = Searcher(matcher, columns, thresholds_for(level, len(roster)), hints)
+        narrowed = partial(_cascade_on, recogniser.model, roster)
+        limits = thresholds_for(level, len(roster))
+        searcher = Searcher(
+            matcher, columns, limits, hints, narrowed if method is Method.CASCADE else None
+        )
 
         mate_of = {fold(entry.subject): FAILED_TO_ENROL for entry in gallery}
         mate_of |= {fold(entry.subject): column for column, entry in enumerate(enrolled.values())}
@@ -187,6 +194,16 @@ def _enrol(
             except InputError as error:
                 failures.append(_failure(entry, "enroll", InputError(f"{entry.path}: {error}")))
     return enrolled, failures
+
+
+def _cascade_on(model: ShapeModel, roster: Roster, rows: Rows) -> Matcher[Any]:
+    part = Roster(
+        roster.people[rows],
+        roster.summaries[rows],
+        lambda row: roster.surface(int(rows[row])),
+        lambda row: roster.detail(int(rows[row])),
+    )
+    return matcher_for(Method.CASCADE, model, part)
 
 
 def _failure(entry: Entry, stage: str, problem: Exception) -> Failure:

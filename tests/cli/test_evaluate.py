@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from terminal import Gallery, InputError, Recogniser
+from terminal import Gallery, InputError, Recogniser, read_dataset, run_trial, split
 from terminal.cli.main import app
 from tests.cli.test_recognise import column, run
 from tests.evaluation.sample import MEMBERS, write_site
@@ -57,6 +57,12 @@ def test_evaluate_gives_identify_s_own_scores_and_a_report_that_stands_alone(sit
     addresses = re.findall(r'(?:src|href)="(.{5})', Path("out/report.html").read_text())
     assert addresses == ["data:"] * (3 + 2 * 2 * 6)
     assert {path.stat().st_mode & 0o077 for path in Path("out").iterdir()} == {0}
+
+
+def test_a_member_left_out_scores_as_in_a_gallery_that_never_held_them(site, scan):
+    enrolled, probes = split(read_dataset(site))
+    left_out = run_trial(enrolled, probes[:2]).rivals
+    assert left_out == pytest.approx(run_trial(enrolled[1:], probes[:2]).rivals, abs=1e-3)
 
 
 def test_bad_scans_count_against_the_result_and_are_listed(manifest):
@@ -127,7 +133,7 @@ def test_a_small_clean_site_is_not_loosened_and_learns_who_will_get_in(site, sca
 
 def test_a_site_with_twins_is_tightened_until_reset(scan, manifest):
     run("enroll", "ada", scan("ada0"))
-    _, [found], _ = run("calibrate", manifest(("ada0", "ada"), ("ada1", "twin"), ("ada2", "twin")))
+    _, [found], _ = run("calibrate", manifest(("ada0", "ada"), ("ada2", "twin"), ("ada1", "twin")))
     assert found["change"] == "tightened"
     assert accept_threshold() == pytest.approx(3 + found["shift"])
     assert run("identify", scan("ada1"))[1][0]["person"] is None
