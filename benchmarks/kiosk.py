@@ -23,7 +23,8 @@ from terminal.capture.simulation.camera import SimulatedCamera
 from terminal.capture.simulation.decoys import DECOYS
 from terminal.capture.simulation.scans import render_decoy, render_scan
 from terminal.capture.simulation.sensors import SENSORS
-from terminal.engine.code import PERSONAL, encode
+from terminal.engine.code import encode
+from terminal.engine.model import PERSONAL
 from terminal.engine.registration import register
 from terminal.engine.summary import UNIT, summarise
 from terminal.gallery.gallery import Gallery

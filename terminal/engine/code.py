@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from terminal.engine.model import ShapeModel
+from terminal.engine.model import PERSONAL, ShapeModel
 from terminal.engine.patches import Patches, on_grid, pool, skin
 from terminal.engine.surface import Surface
 from terminal.scan import Doubles, Floats, Mask
 
-PERSONAL = 96  # the weights kept; the rest say more about the day than about the person
 LOOSE = 30.0  # times their true variance, as a prior that only keeps unseen weights finite
 FREEDOM = 5.0  # of the Student's t that residuals follow
 # Noise is shared between neighbouring patches, so it disturbs a fit this many times as much as

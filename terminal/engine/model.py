@@ -15,6 +15,7 @@ from terminal.scan import Doubles, Floats, InputError, Mask
 SHIPPED = Path(__file__).with_name("model.npz")
 VERSION = 1  # of the file, and of how a code is derived with it
 LARGEST = 64 << 20  # bytes unzipped, some twenty times the shipped model
+PERSONAL = 96  # the weights kept; the rest say more about the day than about the person
 GRID = (ROWS // 2, COLUMNS // 2)  # the model works on 3 mm patches of 2 x 2 cells
 
 
@@ -74,7 +75,8 @@ def _load(path: Path, _modified: int) -> ShapeModel:
         patches, between = stored["patches"].astype(bool), stored["between"].astype(np.float64)
         model = ShapeModel(patches, between=between, credit=str(stored["credit"]), **arrays)
     sound = all(np.isfinite(a).all() and a.shape[-1] == patches.sum() for a in arrays.values())
-    positive = min(between.min(), model.leftover.min(), model.coarse_leftover.min()) > 0
-    if not (sound and positive and patches.shape == GRID and len(model.basis) == len(between)):
+    variances = np.concatenate([between, model.leftover, model.coarse_leftover])
+    shaped = patches.shape == GRID and len(model.basis) == len(between) >= PERSONAL
+    if not (sound and shaped and np.isfinite(variances).all() and variances.min() > 0):
         raise ValueError("inconsistent")
     return model

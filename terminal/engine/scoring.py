@@ -9,9 +9,9 @@ down, by constants set to keep that promise on populations that the model was no
 
 import numpy as np
 
-from terminal.engine.code import PERSONAL, USUAL, Code
+from terminal.engine.code import USUAL, Code
 from terminal.engine.evidence import plausibility
-from terminal.engine.model import ShapeModel
+from terminal.engine.model import PERSONAL, ShapeModel
 from terminal.engine.site import ALIKE, Site
 
 STILLEST = 0.25  # of a code's spread; a stranger on a still day must not pass for a member

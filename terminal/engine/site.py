@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from terminal.engine.code import PERSONAL, USUAL
+from terminal.engine.code import USUAL
 from terminal.engine.matching import Roster
-from terminal.engine.model import ShapeModel
+from terminal.engine.model import PERSONAL, ShapeModel
 from terminal.engine.summary import measured
 from terminal.scan import Doubles
 

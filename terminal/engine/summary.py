@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from terminal.engine.code import PERSONAL, Code
-from terminal.engine.model import ShapeModel
+from terminal.engine.code import Code
+from terminal.engine.model import PERSONAL, ShapeModel
 from terminal.jit import kernel
 from terminal.scan import Doubles, Floats
 

@@ -4,9 +4,9 @@ from collections import deque
 
 import numpy as np
 
-from terminal.engine.code import PERSONAL, Code
+from terminal.engine.code import Code
 from terminal.engine.evidence import log_density
-from terminal.engine.model import ShapeModel
+from terminal.engine.model import PERSONAL, ShapeModel
 
 # Of a code's spread. Within a visit a face varies less than from day to day, and on a real camera
 # it can vary more, so each explanation takes the scale that suits it best.
