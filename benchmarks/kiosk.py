@@ -9,7 +9,7 @@ import sys
 import time
 from collections import Counter
 from dataclasses import replace
-from itertools import chain, cycle, islice
+from itertools import chain, cycle, islice, takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -119,6 +119,24 @@ def members(site, count=100):
 def strangers(site, count=1000):
     people = range(MEMBERS, MEMBERS + count)
     tally(people, site.visits(site.scan(person, 1).data for person in people))
+
+
+def first_try(site, count=12):
+    """Galleries of one and of two, enrolled at the camera. Each member then walks up twice."""
+    told = Counter()
+    for person in range(count):
+        if person % 2 == 0:
+            recogniser = Recogniser(Gallery.in_memory())
+        kiosk = Kiosk(recogniser, rehearsal=True)
+        enrolment = kiosk.start_enrolment(str(person), Consent("simulated", "nobody"))
+        turns = [replace(acts.enrolment(person), walks=False)]
+        for frame in takewhile(lambda _, e=enrolment: not e.over, site.camera(turns).frames()):
+            kiosk.see(frame)
+        told[f"enrolment {enrolment.stage} {enrolment.reason}"] += 1
+        script = [acts.empty_room(0.1), replace(acts.visit(person, 1.0), walks=False)] * 2
+        for outcome in rehearse(recogniser, site.camera(script).frames()):
+            told[f"gallery of {1 + person % 2}: {outcome.decision}"] += 1
+    print(f"  {dict(sorted(told.items()))}")
 
 
 def decoys(site, count=10):
@@ -275,7 +293,7 @@ def large(site, count=100_000):
         _command("kiosk", "--source", visit, "--gallery", site.folder / "large.db")
 
 
-EVERY = members, strangers, queue, staying, decoys, swaps, speed, memory, replay, large
+EVERY = members, strangers, queue, staying, first_try, decoys, swaps, speed, memory, replay, large
 PARTS = {part.__name__: part for part in EVERY}
 
 

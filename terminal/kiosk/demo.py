@@ -19,7 +19,7 @@ from terminal.kiosk.upkeep import Upkeep
 from terminal.kiosk.visit import PATIENCE
 from terminal.scan import Frame
 
-FOUNDERS = 2  # members who were enrolled before the tour starts
+FOUNDERS = 8  # enrolled before the tour starts; scores are cautious in a smaller gallery
 FIRST_STRANGER = 1000  # a simulated person's number
 
 
@@ -94,10 +94,10 @@ class Demo:
         camera = self._camera
         for _ in range(FOUNDERS):
             number = next(self._newcomers)
-            scan = render_scan(camera.population, camera.sensor, camera.seed, number, 0, frames=12)
+            scan = render_scan(camera.population, camera.sensor, camera.seed, number, 0, frames=6)
             self._kiosk.recogniser.enrol(_name(number), scan.scan, _consent())
             self._members.append((_name(number), number))
-            self._narrate(f"{_name(number)}: enrolled from a scan")
+        self._narrate(f"{FOUNDERS} members enrolled from scans")
 
     def _awaited(self) -> bool:
         """Whether the operator has started an enrolment that nobody has come to yet."""

@@ -15,7 +15,7 @@ from terminal.kiosk.continuity import Continuity
 from terminal.kiosk.glimpses import Evidence, Glimpse
 from terminal.kiosk.tracking import Scene
 from terminal.kiosk.view import EnrolmentView, Guidance, Stage, Turn
-from terminal.kiosk.visit import LOOKS
+from terminal.kiosk.visit import MAIN
 from terminal.scan import InputError
 
 # The yaw and pitch of each turn, and how to ask for it
@@ -163,16 +163,17 @@ class Enrolment:
     def _matches(self, probe: Surface, template: Surface) -> bool:
         """Whether fresh frames would open the door, were this template in the gallery."""
         recogniser, model = self._recogniser, self._recogniser.model
-        code = encode(template, model)
-        alone = Roster(
-            np.zeros(1, np.int64),
-            summarise(code, model)[None],
-            lambda _: template,
-            lambda _: code.detail(),
+        code, (roster, _) = encode(template, model), recogniser.matcher()
+        row = len(roster)
+        joined = Roster(
+            np.append(roster.people, -1),
+            np.vstack([roster.summaries, summarise(code, model)]),
+            lambda each: template if each == row else roster.surface(each),
+            lambda each: code.detail() if each == row else roster.detail(each),
         )
-        limits = recogniser.thresholds(len(recogniser.matcher()[0]) + 1, looks=len(LOOKS))
-        matcher = matcher_for(recogniser.method, model, alone)
-        return matcher.compare(matcher.describe(probe), 0, limits) >= limits.accept
+        limits = recogniser.thresholds(len(joined), looks=1 / MAIN.share)
+        matcher = matcher_for(recogniser.method, model, joined)
+        return matcher.compare(matcher.describe(probe), row, limits) >= limits.accept
 
 
 def _needed(turn: Turn) -> int:

@@ -123,7 +123,8 @@ class Kiosk:
             return replace(seen, prompt=self.access.prompt)
         if visit and visit.decided:
             return replace(seen, guidance=Guidance.STEP_AWAY if visit.face else scene.advice)
-        guidance = Guidance.UNCOVER if self._glimpses.trouble else Guidance.STILL
+        guidance = Guidance.RELAX if visit and visit.doubtful else Guidance.STILL
+        guidance = Guidance.UNCOVER if self._glimpses.trouble else guidance
         phase = Phase.LOOKING if visit or scene.face else Phase.IDLE
         return replace(seen, phase=phase, guidance=scene.advice or guidance)
 
@@ -189,7 +190,7 @@ class Kiosk:
             visit.interrupt(self._now)
         last = last or self._now > visit.deadline
         present = glimpse or (last and scene.followed)
-        result = visit.look(placed=scene.advice is None, last=last) if present else None
+        result = visit.look(scene.advice, last=last) if present else None
         if result and result.recognised and not self._tracker.alone(scene.frame):
             visit.interrupt(self._now)
         elif result:

@@ -29,6 +29,7 @@ class Guidance(StrEnum):
     DOWN = "Move down"
     STRAIGHT = "Look straight at the camera"
     STILL = "Hold still"
+    RELAX = "Relax your face"
     UNCOVER = "Uncover your face"
     ALONE = "One at a time, please"
     STEP_AWAY = "Step away before trying again"

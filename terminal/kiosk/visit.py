@@ -10,12 +10,13 @@ from terminal.gallery.people import Person
 from terminal.gallery.recogniser import Recogniser, Result
 from terminal.kiosk.continuity import Continuity
 from terminal.kiosk.glimpses import Evidence, Glimpse
+from terminal.kiosk.view import Guidance
 
 
 @dataclass(frozen=True)
 class Look:
     frames: int
-    """Into the visit."""
+    """Fused since the look before."""
     share: float
     """Of the level's false accepts, which this look may spend."""
     hopeless: float
@@ -23,15 +24,10 @@ class Look:
 
 
 # The shares add up to 1, so the level holds for the visit even if a stranger makes each look a
-# fresh try. A clear case needs little, so most is kept until the noise has averaged out.
-LOOKS = (
-    Look(3, 0.1, math.inf),
-    Look(6, 0.2, 2.0),
-    Look(12, 0.2, 1.0),
-    Look(24, 0.3, 0.0),
-    Look(48, 0.1, 0.0),
-    Look(90, 0.1, 0.0),
-)
+# fresh try. A clear case needs little, and scores gain next to nothing after a dozen frames, so
+# most goes to the look that comes then. Those after it are for a face that has since relaxed.
+MAIN = Look(6, 0.7, 3.0)
+LOOKS = (Look(3, 0.02, math.inf), Look(3, 0.04, 5.0), MAIN, *[Look(24, 0.08, 2.0)] * 3)
 PATIENCE = 3.0  # seconds
 ANOTHER = 4.0  # of doubt, which 99 in 100 changes of person raise in one glimpse
 NO_FACE = Result(Decision.NO_FACE, "no face found")
@@ -71,29 +67,36 @@ class Visit:
         if self._evidence and glimpse.unbroken:
             self._evidence.add(glimpse)
         else:
-            self._evidence = Evidence(glimpse)
+            self._evidence, self._frames = Evidence(glimpse), 0
             self.face = Continuity(glimpse.code, self._recogniser.model)
         self._frames += len(glimpse.samples)
         return True
 
-    def look(self, *, placed: bool, last: bool = False) -> Result | None:
+    @property
+    def doubtful(self) -> bool:
+        """The main look has not settled it."""
+        return MAIN not in self._looks
+
+    def look(self, advice: Guidance | None, *, last: bool = False) -> Result | None:
         """The result, if a look is due and settles it. Someone badly placed is given time."""
-        if not (self._evidence and self._looks and (last or self._frames >= self._looks[0].frames)):
+        evidence, count = self._evidence, len(self._looks) if last else int(self._due(advice))
+        if evidence is None or not count:
             return None
-        count = len(self._looks) if last else 1
-        spent, self._looks = self._looks[:count], self._looks[count:]
+        spent, self._looks, self._frames = self._looks[:count], self._looks[count:], 0
+        if self.doubtful:
+            self._evidence = None  # these frames have said all that they can
         try:
-            self.probe = self._evidence.surface()
+            self.probe = evidence.surface()
         except NoFaceError as error:
             self._so_far = Result(Decision.NO_FACE, str(error))
             return None
         result = self._match(self.probe, 1 / sum(look.share for look in spent))
-        if result.recognised and not self._evidence.holds_one_face(self._recogniser.model):
+        if result.recognised and not evidence.holds_one_face(self._recogniser.model):
             self._evidence = None
             self._so_far = Result(Decision.REJECT, "the face changed during the visit")
             return None
         self._so_far = result
-        settled = result.recognised or (placed and _hopeless(result, self._evidence.frames))
+        settled = result.recognised or (advice is None and _hopeless(result, spent[-1]))
         return result if settled else None
 
     def interrupt(self, now: float) -> None:
@@ -113,16 +116,20 @@ class Visit:
         unsure = result.decision is Decision.UNSURE
         return replace(result, decision=Decision.REJECT) if unsure else result
 
+    def _due(self, advice: Guidance | None) -> bool:
+        if not self._looks or (self._looks[0] is MAIN and advice is Guidance.CLOSER):
+            return False
+        return self._frames >= self._looks[0].frames
+
     def _match(self, probe: Surface, looks: float) -> Result:
         if self._claim:
             return self._recogniser.verify(self._claim, probe, looks=looks)
         return self._recogniser.identify(probe, top=3, looks=looks)
 
 
-def _hopeless(result: Result, frames: int) -> bool:
+def _hopeless(result: Result, look: Look) -> bool:
     if result.decision is not Decision.REJECT:
         return False
     if result.score is None or result.thresholds is None:
         return True
-    shortfall = result.thresholds.reject - result.score
-    return any(frames >= look.frames and shortfall >= look.hopeless for look in LOOKS)
+    return result.thresholds.reject - result.score >= look.hopeless

@@ -60,11 +60,11 @@ def test_the_headless_demo_enrols_admits_and_refuses_and_keeps_nothing():
     assert lines(result, "scan", "decision", "person") == [
         ("Member 1", "accept", "Member 1"),
         ("a stranger", "reject", None),
-        ("Member 3", "accept", "Member 3"),
+        ("Member 9", "accept", "Member 9"),
         ("a print", "no_face", None),
         ("Member 2", "accept", "Member 2"),
     ]
-    assert "Member 3: enrolled at the camera" in result.stderr
+    assert "Member 9: enrolled at the camera" in result.stderr
     assert not list(Path().iterdir())
 
 

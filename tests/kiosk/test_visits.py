@@ -160,6 +160,7 @@ def test_a_doubtful_visit_gets_a_few_looks_and_ends_as_a_rejection(door, monkeyp
     monkeypatch.setattr(door.kiosk.recogniser, "identify", unsure)
     assert door.show(standing(STRANGER, 85)) == []
     assert door.kiosk.view().phase is Phase.LOOKING
+    assert door.kiosk.view().guidance is Guidance.RELAX
     assert door.show(standing(STRANGER, 25)) == ["reject"]
     assert door.outcomes[0].reason == "close, but not close enough"
     assert len(looks_allowed_for) == 6

@@ -27,6 +27,7 @@ PROMPTS = {
     Guidance.UP: (shapes.UP, "UP"),
     Guidance.DOWN: (shapes.DOWN, "DOWN"),
     Guidance.STILL: (shapes.FACE, "STILL"),
+    Guidance.RELAX: (shapes.FACE, "RELAX"),
     Guidance.UNCOVER: (shapes.FACE, "UNCOVER"),
     Guidance.ALONE: (shapes.WARNING, "ONLY 1"),
     Guidance.STEP_AWAY: (shapes.SHRINK, "MOVE ON"),
