@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from terminal.engine.icp import align, tangent_planes
+from terminal.engine.icp import FREE, align, tangent_planes
 from terminal.engine.nose import crop, nose_candidates
 from terminal.engine.outline import Outline
 from terminal.engine.pose import Pose, turned
@@ -21,6 +21,8 @@ FOLLOW = SEARCH[-5:]
 HEAD = 130.0  # mm; two noses closer than this are one head's
 LEAN = 22.0  # degrees of roll; a flat face does not pull ICP round from much further
 BODY = 300.0  # mm; a doubtful face this near a better one is that person's hair or collar
+SLIDE = 8.0  # mm
+HELD = FREE + np.array([0, 0, 0, 1e5, 1e5, 0])  # free to turn, and to shift in depth alone
 LEAST_SEEN = 0.55
 LEAST_LIKENESS = 0.5  # below every face among the tuning scans, even in one noisy frame
 PLAIN = 1.2  # a likeness that only a rightly placed face reaches
@@ -69,11 +71,18 @@ def _place(points: Floats, nose: Doubles, roll: float) -> list[Sighting]:
 
 
 def _check(points: Floats, start: Pose, tolerances: tuple[float, ...]) -> Sighting | None:
-    placing = align(points, _target(), start.inverse(), tolerances).pose
+    face = _fit(points, start, tolerances, FREE)
+    # A broad face with a low nose slides off the average one. Holding its nose stops that.
+    slid = np.linalg.norm(face.pose.shift - start.shift) > SLIDE
+    if slid and 0 < face.likeness < PLAIN:
+        face = max(face, _fit(points, start, tolerances, HELD), key=lambda face: face.likeness)
+    return face if face.likeness >= LEAST_LIKENESS else None
+
+
+def _fit(points: Floats, start: Pose, tolerances: tuple[float, ...], stiff: Doubles) -> Sighting:
+    placing = align(points, _target(), start.inverse(), tolerances, stiff).pose
     outline = Outline.of(placing.apply(points))
-    if outline.coverage() < LEAST_SEEN or (likeness := outline.likeness()) < LEAST_LIKENESS:
-        return None
-    return Sighting(placing.inverse(), likeness)
+    return Sighting(placing.inverse(), outline.likeness() if outline.coverage() > LEAST_SEEN else 0)
 
 
 @cache

@@ -29,9 +29,9 @@ class Fusion:
         placed = pose.inverse().apply(points)
         self._moments = np.zeros((ROWS, COLUMNS, MOMENTS))
         _gather(placed, _average_planes(), self._moments)
-        self._planes = tangent_planes(self.surface(), reach=2)
+        self._refresh()
         self._moments[:] = 0
-        _gather(placed, self._planes, self._moments)
+        _gather(placed, self._fences, self._moments)
         self.frames = 1
 
     def add(self, points: Floats, guess: Pose) -> Pose | None:
@@ -40,10 +40,10 @@ class Fusion:
         fit = align(sample, self._planes, guess.inverse(), FOLLOW_TOLERANCES)
         if len(fit.matched) < len(sample) / 4 or not len(sample):
             return None
-        _gather(fit.pose.apply(points), self._planes, self._moments)
+        _gather(fit.pose.apply(points), self._fences, self._moments)
         self.frames += 1
         if self.frames % 8 == 3:
-            self._planes = tangent_planes(self.surface(), reach=2)
+            self._refresh()
         return fit.pose.inverse()
 
     def surface(self) -> Surface:
@@ -55,6 +55,11 @@ class Fusion:
         dense = np.minimum(support / np.median(support[seen][::7]), 1)
         usual = 1.5 * np.median(roughness[seen][::7]) + 0.01
         return Surface(depth, (dense * usual / np.maximum(roughness, usual)).astype(np.float32))
+
+    def _refresh(self) -> None:
+        self._planes = tangent_planes(self.surface(), reach=2)
+        # In a hole, the average face keeps out the stray points that edges throw.
+        self._fences = np.where(self._planes[:, 2:3] > 0, self._planes, _average_planes())
 
 
 @cache

@@ -16,18 +16,19 @@ from terminal.engine.site import ALIKE, Site
 
 STILLEST = 0.25  # of a code's spread; a stranger on a still day must not pass for a member
 
-ALONE_BONUS, ALONE_DOUBT = 2.7, 0.11
+ALONE_BONUS, ALONE_DOUBT = 2.2, 0.09
 # Above 3 the look-alikes' tail is long. Below 2 this score ranks people worse than the other.
-ALONE_RATIOS, ALONE_SCORES = (-98, 2, 3, 103), (-398, 2, 3, 48)
+ALONE_RATIOS, ALONE_SCORES = (-98, 2, 3, 103), (-398, 2, 3, 43)
 
-SITE_BONUS = 0.7
-PLAIN_CLARITY, CLEAR_DOUBT = 11.5, 0.5
-VARIETIES, ALIKE_DOUBTS = (0.36, 0.52), (0.42, 0.0)
-WELL_KNOWN = 130  # a site of so many people halves the doubt
+SITE_BONUS = 1.3
+PLAIN_CLARITY, CLEAR_DOUBT = 14.5, 0.38
+VARIETIES, ALIKE_DOUBTS = (0.45, 0.59), (0.42, 0.0)
+CLEAR_HALVED_AT, ALIKE_HALVED_AT = 120, 400  # people at the site
+MOST_RARITY = 4.0  # one stranger in 10^4 is taken to share whatever is unusual about a member
 
 
 def clarity(probe: Code, member: Code, model: ShapeModel) -> float:
-    """How much two scans can tell, in powers of ten: 8 on a D435, and 20 on a laser scanner."""
+    """How much two scans can tell, in powers of ten: 9 on a D435, and 26 on a laser scanner."""
     noise = np.diag(probe.spread) + np.diag(member.spread)
     return float(np.log10(1 + 2 * model.between[:PERSONAL] / noise).sum() / 2)
 
@@ -57,11 +58,17 @@ def at_site(probe: Code, member: Code, person: int, site: Site, model: ShapeMode
         plausibility(offset, USUAL * probe.spread + local),
         plausibility(probe.weights, USUAL * probe.spread + np.diag(model.between[:PERSONAL])),
     )
-    return same - stranger + SITE_BONUS - _doubt(clarity(probe, member, model), site)
+    score = same - stranger + SITE_BONUS - _doubt(clarity(probe, member, model), site)
+
+    # Rare faces are rare in the same ways, so two of them must also be close to each other.
+    gap, spread = probe.weights - member.weights, USUAL * probe.spread + noise
+    closeness = plausibility(gap, spread) - plausibility(gap, spread + 2 * between)
+    return min(score, closeness + MOST_RARITY)
 
 
 def _doubt(clearness: float, site: Site) -> float:
     """People who are alike may also differ in few ways, which a small gallery cannot show."""
     alike = clearness * np.interp(site.variety, VARIETIES, ALIKE_DOUBTS)
     clear = CLEAR_DOUBT * max(clearness - PLAIN_CLARITY, 0)
-    return float((alike + clear) / (1 + site.people / WELL_KNOWN))
+    people = site.people
+    return float(alike / (1 + people / ALIKE_HALVED_AT) + clear / (1 + people / CLEAR_HALVED_AT))

@@ -30,7 +30,7 @@ class Site:
         self.mean: Doubles = (say * weights).mean(axis=0) * typical
         offsets = (weights - self.mean) * np.sqrt(say * typical)
         self._offsets = dict(zip(people.tolist(), offsets, strict=True))
-        self._scatter = offsets.T @ offsets
+        self._total, self._scatter = offsets.sum(axis=0), offsets.T @ offsets
         self.variety = self._variety(noise=typical - self._between / 2)
         """The variance between these people, as a share of the model's."""
 
@@ -38,7 +38,8 @@ class Site:
         """(PERSONAL, PERSONAL). Left in, a member would seem a likely stranger."""
         scatter, freedom = self._scatter, self.people - 1
         if freedom and (offset := self._offsets.get(person)) is not None:
-            scatter = scatter - np.outer(offset, offset) * self.people / freedom
+            others = self._total - offset
+            scatter = scatter - np.outer(offset, offset) - np.outer(others, others) / freedom
             freedom -= 1
         prior = np.diag(PRIOR_PEOPLE * self.variety * self._between)
         return np.asarray((scatter + prior) / (freedom + PRIOR_PEOPLE))
