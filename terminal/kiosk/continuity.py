@@ -33,13 +33,13 @@ class Continuity:
         self.doubt = 0.0
         """The log odds of that, added up over them."""
 
-    def holds(self, code: Code) -> bool:
-        """Whether the next glimpse's code is this person's."""
+    def holds(self, code: Code, bar: float = 0.0) -> bool:
+        """Whether the next glimpse's code is this person's, by log odds of over `bar`."""
         best = odds(self._first, code, self._model)
-        if best <= 0:
+        if best <= bar:
             best = max(best, odds(self._recent[0], code, self._model))
-        if best <= 0:
-            self.doubts, self.doubt = self.doubts + 1, self.doubt - best
+        if best <= bar:
+            self.doubts, self.doubt = self.doubts + 1, self.doubt + bar - best
             return False
         self._recent.append(code)
         self.doubts, self.doubt = 0, 0.0

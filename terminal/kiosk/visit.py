@@ -30,6 +30,9 @@ MAIN = Look(6, 0.7, 3.0)
 LOOKS = (Look(3, 0.02, math.inf), Look(3, 0.04, 5.0), MAIN, *[Look(24, 0.08, 2.0)] * 3)
 PATIENCE = 3.0  # seconds
 ANOTHER = 4.0  # of doubt, which 99 in 100 changes of person raise in one glimpse
+# Log odds that a face must show, after a break in its track, to be the one already answered.
+# A look-alike would otherwise wait unheard, whereas matching a member again does no harm.
+RETURNED = 8.0
 NO_FACE = Result(Decision.NO_FACE, "no face found")
 CROWDED = Result(Decision.REJECT, "more than one face is in view")
 LEFT = Result(Decision.REJECT, "left before being recognised")
@@ -52,11 +55,12 @@ class Visit:
 
     def take(self, glimpse: Glimpse, now: float) -> bool:
         """False if it shows someone else. On a lesser doubt, the evidence starts afresh."""
+        bar = RETURNED if self.decided and not glimpse.unbroken else 0.0
         if self.face is None:
             if self.decided:
                 return False
             self.deadline, self._so_far = now + PATIENCE, LEFT
-        elif not self.face.holds(glimpse.code):
+        elif not self.face.holds(glimpse.code, bar):
             self._evidence = None
             if glimpse.unbroken and self.face.doubts == 1:
                 return True  # it may be a glitch, or hold frames of two people

@@ -47,4 +47,5 @@ def test_a_head_too_far_off_to_make_out_is_asked_to_come_closer(door):
 
 
 def test_advice_does_not_bar_a_face_that_can_be_recognised(door):
-    assert door.show(standing(FIRST, 24, offset=(110, 0, 0), angles=(24, 0, 0))) == ["first"]
+    assert door.show(standing(FIRST, 24, offset=(110, 0, 0))) == ["first"]
+    assert not door.kiosk.view().placed

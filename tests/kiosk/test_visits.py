@@ -72,6 +72,12 @@ def test_bursts_with_nothing_between_give_one_decision_each(recogniser, length):
     assert said(rehearse(recogniser, frames)) == ["first", "reject", "second", "reject", "first"]
 
 
+def test_a_look_alike_who_comes_next_is_heard(door, monkeypatch):
+    assert door.show(standing(FIRST)) == ["first"]
+    monkeypatch.setattr("terminal.kiosk.continuity.odds", lambda *_: 2.0)
+    assert door.show(standing(SECOND, 12, offset=(30, 0, 0))) == ["second"]
+
+
 def test_one_odd_glimpse_does_not_end_a_visit(door, monkeypatch):
     told = iter([-50.0, -50.0])  # against the first glimpse, and against a recent one
     monkeypatch.setattr("terminal.kiosk.continuity.odds", lambda *_: next(told, 20.0))
