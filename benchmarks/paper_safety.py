@@ -22,14 +22,14 @@ from terminal.evaluation.batch import acquire
 from terminal.evaluation.dataset import read_dataset
 
 SEED, MEMBERS, SIZES = 1, 300, (1, 2, 10, 300)
-ANNEALED = 0.03  # of the pairs, the best by ICP; annealing them all would take hours
+ANNEALED = 0.03  # of the pairs, the best by ICP; they hold about two thirds of the best by SIM
 SENSORS = ["vivid", "rma", "d415", "d435"]
 POPULATIONS = {
     "ict": head_model,
     "procedural": procedural,
     "narrow": lambda: head_model().narrowed(0.6, family=1),
     "narrow-procedural": lambda: procedural().narrowed(0.6, family=1),
-    "narrower": lambda: head_model().narrowed(0.45, family=2),
+    "narrower": lambda: head_model().narrowed(0.45, family=3),
 }
 METHODS = {Method.PROFILE_ICP: (ProfileIcp, "union"), Method.ANNEAL_SIM: (AnnealSim, "c+e+u+f+m")}
 REAL = ["james/james.obj", "meshmonk/DemoFace_10K.obj", "lee/head.ply", "kinect-room/01.png"]

@@ -1,7 +1,7 @@
 """Fits the constants that turn each paper's measure into a score, and writes scales.json.
 
 The people are one narrow family of ICT-FaceKit heads with neutral faces: strangers at their most
-alike. `benchmarks.paper_safety` checks the result on other people. About five minutes.
+alike. `benchmarks.paper_safety` checks the result on other people. About seven minutes.
 """
 
 import json
@@ -21,9 +21,11 @@ from terminal.engine.papers.scale import FILE, LEAST_SHARE, Scale
 
 SEED, PEOPLE, SPREAD = 101, 150, 0.6
 COHORT = 40  # people whose templates are compared with each other
-ANNEALED = 0.12  # of the pairs, the nearest by ICP; no other comes near the top by SIM
+ANNEALED = 0.12  # of the pairs, the nearest by ICP; they hold nine in ten of the best by SIM
 TAIL, SHOULDER = 0.003, 0.03  # shares of the pairs whose mean misfits fix the line
-MARGIN = 0.4  # taken off every score, for faces and sensors unlike these
+# Taken off every score, for faces and sensors unlike these. ICP's distances shrink the faster as
+# people grow more alike, and its margin is what a family with a spread of 0.45 needed.
+MARGINS = {Method.PROFILE_ICP: 1.4, Method.ANNEAL_SIM: 0.4}
 
 # The templates' sensor, the probes' sensor, where the probes are cut off, and the weight that a
 # tight fit gets. Every case is held to the promised rate, whatever its weight.
@@ -52,7 +54,7 @@ def main():
 def write(strangers, cohorts):
     scales = {}
     for method, measure in strangers[0]:
-        scale = fit([case[method, measure] for case in strangers])
+        scale = fit([case[method, measure] for case in strangers], MARGINS[method])
         alike = [likeness(scale.scores(enough(each[method, measure]))) for each in cohorts]
         scale = replace(scale, likeness=(min(alike), max(alike)))
         rounded = {name: np.round(value, 3).tolist() for name, value in asdict(scale).items()}
@@ -121,7 +123,7 @@ def enough(agreements):
     return agreements[agreements[:, 1] >= LEAST_SHARE]
 
 
-def fit(cases):
+def fit(cases, margin):
     """The allowances that bring the cases' tails closest, then a line that the worst obeys."""
     cases = [enough(case) for case in cases]
     most_noise = max(np.median(case[:, 2]) for case in cases)
@@ -139,7 +141,7 @@ def fit(cases):
     grid = product(np.linspace(0, 0.3, 21) / most_noise**2, np.linspace(0, 1, 21))
     best = min((Scale(1, 1, *allowances, most_noise) for allowances in grid), key=slack)
     steepness = np.log10(SHOULDER / TAIL) / np.mean(tails(best, TAIL) - tails(best, SHOULDER))
-    score = -np.log10(TAIL / np.e) - MARGIN
+    score = -np.log10(TAIL / np.e) - margin
     limit = 10 ** (score / steepness - tails(best, TAIL).max())
     return replace(best, limit=limit, steepness=steepness)
 

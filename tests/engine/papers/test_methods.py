@@ -55,7 +55,7 @@ def test_members_get_in_and_strangers_do_not(members, visitors, method, size):
     galleries = [people[at : at + size] for at in range(0, len(people), size)]
     names = [pair for gallery in galleries for pair in let_in(method, gallery, visitors)]
     assert all(who == name for who, name in names)
-    assert len(names) >= (7 if method is Method.PROFILE_ICP else 3)
+    assert len(names) >= (6 if method is Method.PROFILE_ICP else 3)
 
 
 @both
