@@ -71,7 +71,7 @@ def fit(patches: Patches, model: ShapeModel, loose: float = LOOSE) -> Fit:
         scaled = model.basis * root
         normal = (scaled @ scaled.T).astype(np.float64) + np.diag(1 / prior)
         wanted = np.column_stack([scaled @ (shape * root), np.eye(len(prior), PERSONAL * last)])
-        solved = np.linalg.solve(normal, wanted)
+        solved = np.asarray(np.linalg.solve(normal, wanted), np.float64)
         residual = shape - solved[:, 0].astype(np.float32) @ model.basis
         if not last:
             noise = _noise(residual, trust * bare, model)
@@ -84,7 +84,7 @@ def _noise(residual: Floats, trust: Floats, model: ShapeModel) -> float:
     """From the smoothest part of the residual, which is the most like what disturbs the fit."""
     weight = pool(on_grid(trust, model))
     total = pool(on_grid(residual * trust, model))
-    return NOISE_GAIN / 9 * _typical(total**2 / np.maximum(weight, 1), weight > 5) + 1e-3
+    return NOISE_GAIN / 9 * _typical(total * total / weight.clip(1), weight > 5) + 1e-3
 
 
 def _typical(squares: Floats, used: Mask) -> float:

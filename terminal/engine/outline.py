@@ -44,7 +44,7 @@ class _Faces:
 def _faces() -> _Faces:
     with np.load(average.FILE) as stored:
         modes, leftover = stored["modes"].astype(np.float64), stored["leftover"].astype(np.float64)
-    nodding = average.motions(BLOCK)[:, [0, 4, 5]] * (1, 30, 30)
+    nodding = average.motions(BLOCK)[:, [0, 4, 5]] * np.array([1.0, 30, 30])
     middle = np.column_stack([modes, nodding / 10]) * _MIDDLE[:, None]
     few = middle @ np.linalg.eigh(middle.T @ middle)[1][:, -FEW_MODES:]
     return _Faces(average.squares(average.reference().depth, BLOCK), modes, leftover, nodding, few)
@@ -139,7 +139,7 @@ def _fit(modes: Doubles, shape: Doubles) -> tuple[Doubles, Doubles]:
         weights = np.linalg.solve(normal, weighted @ shape)
         residual = shape - modes @ weights
         say = 1 / (1 + (residual / 3) ** 2)
-    return weights, residual
+    return np.asarray(weights, np.float64), residual
 
 
 def _cost(weights: Doubles, residual: Doubles) -> float:

@@ -29,8 +29,8 @@ class Patches:
     def of(cls, surface: Surface) -> "Patches":
         seen = (surface.seen & reference().seen).astype(np.float32)
         count = _quads(seen)
-        offsets = _quads((surface.depth - reference().depth) * seen) / np.maximum(count, 1)
-        trust = _quads(surface.trust * seen) / 4 * (count > 2)
+        offsets = _quads((surface.depth - reference().depth) * seen) / count.clip(1)
+        trust = _quads(surface.trust * seen / np.float32(4)) * (count > 2)
         inside = (_quads(reference().trust) > 2).astype(np.float32)
         rough = pool(trust, 2) < HAIR_TRUST * pool(np.minimum(inside, pool(count, 2)), 2)
         # Hair hangs from above, and its edge lifts the patch below it too.
@@ -65,7 +65,7 @@ def skin(patches: Patches, model: ShapeModel) -> Mask:
         residual = shape - (spread @ (weighted @ shape)) @ model.coarse
         doubt = ((spread @ model.coarse) * model.coarse).sum(axis=0)
         bare = (trust > 0) & ~strays(residual / np.sqrt(variance + doubt), trust > 0, model)
-    return bare
+    return np.asarray(bare)
 
 
 def strays(deviations: Floats, seen: Mask, model: ShapeModel) -> Mask:

@@ -45,7 +45,7 @@ def visible(points: Floats, pose: Pose) -> Floats:
     cells = ((y + 100) // 3 * 70 + (x + 100) // 3).astype(np.intp)
     front = np.full(70 * 70, np.inf, np.float32)
     np.minimum.at(front, cells, z)
-    return near[z < front[cells] + HIDDEN]
+    return np.asarray(near[z < front[cells] + HIDDEN])
 
 
 def upright(pose: Pose) -> Pose:

@@ -60,14 +60,12 @@ class LiveRoster:
                 changes.summaries.append(derived.summary)
 
     def _apply(self, changes: Changes) -> None:
-        held = [self._ids, self._people, self._summaries]
         gone = np.isin(self._ids, changes.removed) | changes.reset
-        if gone.any():
-            held = [column[~gone] for column in held]
-        summaries = np.frombuffer(b"".join(changes.summaries), np.int16)
-        self._ids = np.concatenate([held[0], np.array(changes.templates, np.int64)])
-        self._people = np.concatenate([held[1], np.array(changes.people, np.int64)])
-        self._summaries = np.concatenate([held[2], summaries.reshape(-1, held[2].shape[1])])
+        kept = ~gone if gone.any() else slice(None)
+        summaries = np.frombuffer(b"".join(changes.summaries), np.int16).reshape(-1, summary.WIDTH)
+        self._ids = np.concatenate([self._ids[kept], np.array(changes.templates, np.int64)])
+        self._people = np.concatenate([self._people[kept], np.array(changes.people, np.int64)])
+        self._summaries = np.concatenate([self._summaries[kept], summaries])
 
     def _snapshot(self) -> Roster:
         ids, gallery, model = self._ids, self._gallery, self._model
