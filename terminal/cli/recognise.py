@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 Scans = Annotated[list[str], typer.Argument(metavar="SCAN", help="Files or burst folders.")]
+Judge = Callable[["Surface"], "Result"]
 Found = tuple[str, "Face | Exception", float]  # a scan, what it holds, and the seconds that took
 
 
@@ -51,8 +52,8 @@ def identify(
     settings = load_settings(config, gallery=gallery, level=level, method=method)
     hints = hints_from(intrinsics, depth_scale)
     with open_recogniser(settings, read_only=True) as recogniser:
-        judge = _unless_stale(partial(recogniser.identify, top=top or 1), recogniser, settings)
-        _judge(scans, hints, judge, top, as_json)
+        judge = partial(recogniser.identify, top=top or 1)
+        _judge(scans, hints, _unless_barred(judge, recogniser.gallery, settings), top, as_json)
 
 
 @commands.command()
@@ -74,8 +75,8 @@ def verify(
     hints = hints_from(intrinsics, depth_scale)
     with open_recogniser(settings, read_only=True) as recogniser:
         recogniser.gallery.people.named(name)
-        judge = _unless_stale(partial(recogniser.verify, name), recogniser, settings)
-        _judge(scans, hints, judge, None, as_json)
+        judge = partial(recogniser.verify, name)
+        _judge(scans, hints, _unless_barred(judge, recogniser.gallery, settings), None, as_json)
 
 
 @contextmanager
@@ -98,28 +99,23 @@ def open_recogniser(
         )
 
 
-def _unless_stale(
-    judge: Callable[["Surface"], "Result"], recogniser: "Recogniser", settings: "Settings"
-) -> Callable[["Surface"], "Result"]:
-    """A script may open a door on the answer, so a fleet's limit holds here as at the kiosk."""
-    bar = settings.fleet and recogniser.gallery.standing.bar(settings.fleet.offline_days)
+def _unless_barred(judge: Judge, gallery: Gallery, settings: "Settings") -> Judge:
+    """A script may open a door on the answer, so hours and a fleet's limit hold as at the kiosk."""
 
     def barring(face: "Surface") -> "Result":
-        result = judge(face)
+        result, site = judge(face), settings.fleet
         if result.person is None:
+            return result
+        bar = gallery.bar(result.person.key, settings.access.local(datetime.now()))
+        bar = bar or (gallery.standing.bar(site.offline_days) if site else None)
+        if bar is None:
             return result
         return replace(result, decision=Decision.REJECT, reason=f"not allowed: {bar}")
 
-    return barring if bar else judge
+    return barring
 
 
-def _judge(
-    scans: list[str],
-    hints: "Hints",
-    judge: Callable[["Surface"], "Result"],
-    top: int | None,
-    as_json: bool,
-) -> None:
+def _judge(scans: list[str], hints: "Hints", judge: Judge, top: int | None, as_json: bool) -> None:
     from terminal.engine.registration import Face
     from terminal.evaluation.batch import acquire, in_order, in_processes
 

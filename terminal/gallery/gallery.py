@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import AbstractContextManager
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -11,6 +12,7 @@ from terminal.gallery.connection import DamagedError
 from terminal.gallery.credentials import Keyring
 from terminal.gallery.events import Events
 from terminal.gallery.flags import Flags
+from terminal.gallery.hours import read_hours
 from terminal.gallery.keys import read_key
 from terminal.gallery.people import FACELESS, Consent, People, Person
 from terminal.gallery.retention import Retention
@@ -97,6 +99,14 @@ class Gallery:
                 self.people.set_consent(person.key, consent)
             template = self.templates.add(person.key, surface, derived)
             return self.people.present(person.key), template
+
+    def bar(self, key: int, local: datetime) -> str | None:
+        """Why this person may not enter when the site's clocks show this, or None if they may."""
+        if (person := self.people.get(key)) is None:
+            return "erased"
+        hours = self.credentials.of(key).hours
+        outside = hours is not None and not read_hours(hours).include(local)
+        return person.barred(local.date()) or ("outside their hours" if outside else None)
 
     def changes(self, model: str, since: feed.Cursor | None = None) -> feed.Changes:
         """What any process did to the templates since a cursor. With none, all the summaries."""

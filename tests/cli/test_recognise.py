@@ -1,5 +1,6 @@
 import json
 import shutil
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
@@ -141,3 +142,12 @@ def test_a_plot_never_replaces_a_scan(scan):
     with pytest.raises(InputError, match="would be lost"):
         run("inspect", "--plot", "first.png", scan("ada1"))
     assert Path("first.png").read_bytes() == Path(scan("ada0")).read_bytes()
+
+
+@pytest.mark.parametrize("command", [["identify"], ["verify", "ada"]])
+def test_a_script_is_not_told_to_admit_someone_outside_their_hours(enrolled, scan, command):
+    for days_on, status, reason in (3, 1, "not allowed: outside their hours"), (0, 0, "recognised"):
+        day = date.today() + timedelta(days_on)
+        run("people", "access", "ada", "--hours", f"{day:%a}-{day + timedelta(1):%a}")
+        found = run(*command, scan("ada1"))
+        assert (found[0], column("reason", found[1])) == (status, [reason])
