@@ -1,6 +1,9 @@
 """`faceterm people access` and `people import`: the terms on which people may enter."""
 
 import sys
+from datetime import date, datetime
+from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,7 +15,7 @@ from terminal.gallery.credentials import Credentials, vetted_pin
 from terminal.gallery.dossier import outline
 from terminal.gallery.people import Person
 from terminal.gallery.terms import read_terms
-from terminal.gallery.times import DayOrder
+from terminal.gallery.times import DayOrder, read_date
 
 commands = typer.Typer()
 
@@ -47,7 +50,10 @@ def access(
 ) -> None:
     """Set or show a person's card, PIN, weekly hours, and first and last day."""
     digits = None if pin is None else vetted_pin(ask_for_pin()) if pin else "none"
-    terms = read_terms(card=card, pin=digits, hours=hours, valid_from=first, valid_until=last)
+    day = partial(read_date, today=today_at_site(config))
+    terms = read_terms(
+        card=card, pin=digits, hours=hours, valid_from=first, valid_until=last, read_day=day
+    )
     with open_gallery(config, gallery, create=add) as opened, opened.transaction():
         if add and not opened.people.find(name):
             opened.people.add(name)
@@ -74,7 +80,7 @@ def import_terms(
     """Set cards, PINs, hours and dates from a CSV file. Any fault in it changes nothing."""
     from terminal.gallery.terms_table import apply_entries, read_entries
 
-    entries, others = read_entries(file, dates)
+    entries, others = read_entries(file, dates, today_at_site(config))
     with open_gallery(config, gallery, create=add) as opened:
         hashed = [entry.hashed() for entry in progress(entries, "Hashing PINs", len(entries))]
         added = apply_entries(opened, hashed, add)
@@ -84,6 +90,12 @@ def import_terms(
         _note(f"These columns were passed over: {', '.join(others)}.")
     if any(entry.terms.changes.get("pin_hash") for entry in hashed):
         _note(f"Delete {file}, since anyone can read the PINs in it.")
+
+
+def today_at_site(config: Path | None) -> date:
+    from terminal.cli.settings import load_settings
+
+    return load_settings(config).access.local(datetime.now()).date()
 
 
 def in_words(person: Person, held: Credentials) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """`faceterm people`: look after those who are enrolled."""
 
 import sys
-from datetime import date
 from pathlib import Path
 from typing import Annotated
 
@@ -36,7 +35,7 @@ def list_people(
     """List people in order of name."""
     with open_gallery(config, gallery, read_only=True) as opened:
         found = opened.people.search(search, -1 if limit is None else limit, offset)
-    today = date.today()
+    today = access.today_at_site(config)
     for person in found:
         # The name comes last, where its width and direction disturb nothing.
         seen = clock_time(person.last_seen)[:10] if person.last_seen else "never"
@@ -65,16 +64,17 @@ def show_person(
     lines = {
         "name": person.name,
         "id": person.id,
-        "status": person.barred(date.today()) or "enabled",
+        "status": person.barred(access.today_at_site(config)) or "enabled",
         **access.in_words(person, credentials),
         "enrolled": clock_time(person.enrolled),
         "last seen": clock_time(person.last_seen) if person.last_seen else "never",
         "consent": f"{clock_time(consent.time)}, {consent.how} ({consent.by})",
     }
-    held.pop("credentials", None)
+    for table in ("credentials", "revisions", "pin_lockout"):
+        held.pop(table, None)
     for number, template in enumerate(held.pop("templates"), start=1):
         lines[f"template {number}"] = str(template["enrolled"])[:19].replace("T", " ")
-    lines |= {table: str(len(rows)) for table, rows in held.items() if table != "revisions"}
+    lines |= {table: str(len(rows)) for table, rows in held.items()}
     for label, text in lines.items():
         show(False, {}, f"{label:<11} {text}")
 
@@ -165,7 +165,7 @@ def _set_enabled(
 ) -> None:
     with open_gallery(config, gallery) as opened:
         person = opened.people.set_enabled(opened.people.named(name).key, enabled)
-    status = person.barred(date.today())
+    status = person.barred(access.today_at_site(config))
     line = f"enabled, but {status}" if enabled and status else status or "enabled"
     show(as_json, outline(person), f"{person.name} is {line}.")
 

@@ -15,7 +15,7 @@ from terminal.gallery.times import read_date
 NOTHING = ("", "none")
 # Not "none" or "never", which could as well mean no hour at all.
 ANY_TIME = ("", "always", "any", "anytime", "any time", "24/7")
-OPEN_ENDED = (*NOTHING, "never", "always")
+NO_START, NO_END = (*NOTHING, "always"), (*NOTHING, "always", "never")
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,8 @@ def read_terms(
     given: dict[str, tuple[str | None, Callable[[str], object], tuple[str, ...]]] = {
         "card": (card, read_card, NOTHING),
         "hours": (hours, lambda text: str(read_hours(text)), ANY_TIME),
-        "valid_from": (valid_from, read_day, OPEN_ENDED),
-        "valid_until": (valid_until, read_day, OPEN_ENDED),
+        "valid_from": (valid_from, read_day, NO_START),
+        "valid_until": (valid_until, read_day, NO_END),
         "pin_hash": (pin, hash_pin, NOTHING),
     }
     return Terms(

@@ -29,7 +29,10 @@ SPELLINGS = {
 }
 COLUMNS = {heading: term for term, text in SPELLINGS.items() for heading in text.split()}
 # Passing over such a column could leave someone with more than they were meant to have.
-MEANT_FOR_US = re.compile(r"(^|_)(cards?|badge|pins?|hours?|valid\w*|expir\w*|until|ends?)($|_)")
+MEANT_FOR_US = re.compile(
+    r"(^|_)(cards?|badge|pins?|hours?|(week)?days|valid\w*|expir\w*|until|starts?|ends?)($|_)"
+)
+SWITCHES = re.compile(r"(^|_)((en|dis)abled|(in)?active|blocked|suspended|revoked)($|_)")
 MARKED_AS_TEXT = re.compile(r"""="(.*)"|'(.*)""")  # the two ways to keep a leading zero
 SLASHED = re.compile(r"(\d\d?)[/-](\d\d?)[/-]\d")
 
@@ -62,7 +65,9 @@ class Faults(list[str]):
             raise InputError(f"nothing was changed. {'. '.join(self)}")
 
 
-def read_entries(path: Path, order: DayOrder | None = None) -> tuple[list[Entry], list[str]]:
+def read_entries(
+    path: Path, order: DayOrder | None = None, today: date | None = None
+) -> tuple[list[Entry], list[str]]:
     """One entry a person, and the headings of the columns that were passed over."""
     rows = read_table(path, ["name"])
     if not 0 < len(rows) <= MOST_ROWS:
@@ -70,7 +75,7 @@ def read_entries(path: Path, order: DayOrder | None = None) -> tuple[list[Entry]
     columns, others = _columns(path, rows[0].cells)
     texts = [{t: _text(row.cells[h]) for t, h in columns.items() if row.cells[h]} for row in rows]
     order = order or _order_shown(each.get(t, "") for each in texts for t in SPELLINGS if "_" in t)
-    read_day = cache(partial(_day, order=order))
+    read_day = cache(partial(_day, order=order, today=today))
     entries, faults = dict[str, Entry](), Faults()
     for row, given in zip(rows, texts, strict=True):
         with faults.at(row.place):
@@ -129,6 +134,8 @@ def _columns(path: Path, headings: Iterable[str]) -> tuple[dict[str, str], list[
         if term := COLUMNS.get(words):
             if columns.setdefault(term, heading) != heading:
                 raise InputError(f"{path}: {columns[term]} and {heading} are one thing; keep one")
+        elif SWITCHES.search(words):
+            raise InputError(f"{path}: remove the column {heading}: that is for people disable")
         elif MEANT_FOR_US.search(words) or get_close_matches(words, COLUMNS, cutoff=0.8):
             raise InputError(f"{path}: head the column {heading} as {known}, or remove it")
         elif heading != "name":
@@ -144,9 +151,9 @@ def _text(cell: str) -> str:
     return (marked[1] or marked[2] or cell) if marked else cell
 
 
-def _day(text: str, order: DayOrder | None) -> date:
+def _day(text: str, order: DayOrder | None, today: date | None) -> date:
     try:
-        return read_date(text, order)
+        return read_date(text, order, today)
     except InputError as error:
         slashed = order is None and SLASHED.match(text) and re.search(r"\d{4}", text)
         raise InputError(f"{error}{', or give --dates' if slashed else ''}") from None

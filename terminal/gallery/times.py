@@ -29,9 +29,12 @@ def clock_time(when: datetime) -> str:
     return f"{when.astimezone():%Y-%m-%d %H:%M:%S}"
 
 
-def read_date(text: str, order: DayOrder | None = None) -> date:
-    """A day in any spelling that has one meaning, or that `order` gives one."""
-    return _read(text, time.min, order).date()
+def read_date(text: str, order: DayOrder | None = None, today: date | None = None) -> date:
+    """A day in any spelling that has one meaning, or that `order` gives one.
+
+    `today` is the site's, which may not be the computer's.
+    """
+    return _read(text, time.min, order, today).date()
 
 
 def read_moment(text: str, *, end: bool = False) -> datetime:
@@ -46,12 +49,15 @@ def read_moment(text: str, *, end: bool = False) -> datetime:
     return when.astimezone()
 
 
-def _read(text: str, unstated: time, order: DayOrder | None = None) -> datetime:
+def _read(
+    text: str, unstated: time, order: DayOrder | None = None, today: date | None = None
+) -> datetime:
     from dateutil.parser import parse
 
     text = text.strip()
     if text.lower() in DAYS_BACK:
-        return datetime.combine(date.today() - timedelta(DAYS_BACK[text.lower()]), unstated)
+        day = (today or date.today()) - timedelta(DAYS_BACK[text.lower()])
+        return datetime.combine(day, unstated)
     unclear = InputError(f"{text[:60]!r} is not a whole date: write it as in 2030-12-31")
     if len(text) > 60 or not re.search(r"\d{4}", text):
         raise unclear

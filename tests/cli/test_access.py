@@ -1,6 +1,7 @@
 import re
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -8,7 +9,7 @@ from terminal.gallery import terms_table
 from terminal.gallery.gallery import Gallery
 from terminal.gallery.hours import read_hours
 from terminal.scan import InputError
-from tests.doors.site import faceterm, printed
+from tests.doors.site import configure, faceterm, printed
 from tests.gallery.sample import CONSENT
 
 ADA = ("8106542", "Mon-Fri 08:00-18:00", date(2030, 2, 1), date(2030, 12, 31))
@@ -101,6 +102,10 @@ def test_a_date_with_two_meanings_needs_an_option(gallery):
         ("name,card,pin\nAda Zoë,1,420\nBen,1.2E+11,", "line 2: .* zeros.* line 3: .* rounded"),
         ("name,card,untill\nAda Zoë,1,2030-01-01", "column untill"),
         ("name,card,Access valid thru\nAda Zoë,1,2030-01-01", "column access_valid_thru"),
+        ("name,Days,hours\nAda Zoë,Mon-Fri,08:00-18:00", "column days"),
+        ("name,card,Starts on\nAda Zoë,1,2030-01-01", "column starts_on"),
+        ("name,card,enabled\nAda Zoë,1,no", "column enabled: .* people disable"),
+        ("name,card,from\nAda Zoë,1,never", "'never' is not a whole date"),
         ("name,room\nAda Zoë,1", "no column"),
     ],
 )
@@ -130,3 +135,15 @@ def test_the_manual_s_table_and_hours_are_read():
     assert printed(load(table, "--add", "--json"))[0]["added"] == 2
     examples = re.findall(r"^\| `(.*?)`", manual.split("## Hours")[1].split("##")[0], re.MULTILINE)
     assert len({str(read_hours(text)) for text in examples}) == 5
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Etc/GMT+12"])
+def test_today_is_the_site_s_and_not_the_computer_s(gallery, zone):
+    """These are 26 hours apart, so at least one has another date than this computer."""
+    configure("access", time_zone=zone)
+    today = datetime.now(ZoneInfo(zone)).date()
+    faceterm("people", "access", "Ada Zoë", "--from", "today", "--until", "today")
+    load("name,from,until\nBen,today,today")
+    assert terms(gallery)[2:] == terms(gallery, "Ben")[2:] == (today, today)
+    for command in ["list", "Ben"], ["show", "Ben"], ["enable", "Ben"]:
+        assert re.search(r"enabled(?!,)", faceterm("people", *command).stdout)

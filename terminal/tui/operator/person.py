@@ -1,7 +1,6 @@
 """One person: what is held on them, and what the operator can do about it."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import partial
 from typing import ClassVar
 
@@ -45,7 +44,7 @@ class Record:
 
 
 def barred(runner: Runner, person: Person) -> str | None:
-    return person.barred(runner.kiosk.access.policy.local(datetime.now(UTC)).date())
+    return person.barred(terms.today(runner))
 
 
 def last_seen(person: Person) -> str:

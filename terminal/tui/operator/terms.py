@@ -1,6 +1,7 @@
 """The forms for someone's card, PIN, hours and dates."""
 
 from collections.abc import Callable
+from datetime import date, datetime
 from functools import partial
 from typing import Any
 
@@ -8,6 +9,7 @@ from terminal.gallery.cards import read_card
 from terminal.gallery.credentials import LONGEST_PIN, SHORTEST_PIN, Credentials, vetted_pin
 from terminal.gallery.people import Person
 from terminal.gallery.terms import read_terms
+from terminal.gallery.times import read_date
 from terminal.kiosk.runner import Runner
 from terminal.scan import InputError
 from terminal.tui.controls.form import Form
@@ -16,6 +18,10 @@ from terminal.tui.controls.text import Field
 HOURS = "Such as: Mon-Fri 08:00-18:00, Sat 9am-1pm. Leave it empty for any time."
 DATES = "Both days count. Leave one empty for no limit."
 FACELESS = "No face is stored. They enter with the card and then the PIN."
+
+
+def today(runner: Runner) -> date:
+    return runner.kiosk.access.policy.local(datetime.now()).date()
 
 
 def card_form(runner: Runner, person: Person, held: Credentials) -> Form:
@@ -54,7 +60,8 @@ def hours_form(runner: Runner, person: Person, held: Credentials) -> Form:
 
 def dates_form(runner: Runner, person: Person, _: Credentials) -> Form:
     def save(first: str, last: str) -> None:
-        _save(runner, person, valid_from=first, valid_until=last)
+        day = partial(read_date, today=today(runner))
+        _save(runner, person, valid_from=first, valid_until=last, read_day=day)
 
     days = {"First day": person.valid_from, "Last day": person.valid_until}
     fields = [Field(label, str(day or ""), "year-month-day") for label, day in days.items()]
