@@ -59,6 +59,15 @@ class Settings:
     def __post_init__(self) -> None:
         if not self.name.strip():
             raise ValueError("name is empty; name this terminal, as in 'front-door'")
+        if (
+            self.fleet
+            and self.key_file
+            and self.key_file.resolve() == self.fleet.key_file.resolve()
+        ):
+            raise ValueError(
+                "key_file and fleet.key_file are one file, so a new key for the site would lock "
+                "the gallery for good; copy it to another name for key_file"
+            )
 
 
 def settings_file(config: Path | None) -> Path | None:

@@ -133,3 +133,8 @@ def test_the_manual_s_example_loads_and_every_key_is_documented():
     assert load(example).level == Level.STRICT
     manual = "".join(page.read_text() for page in DOCS.glob("*.md"))
     assert [key for key in keys() if key[-1] not in manual] == []
+
+
+def test_the_site_s_key_cannot_be_the_gallery_s_since_rotating_would_destroy_it():
+    with pytest.raises(InputError, match="copy"):
+        load('key_file = "a.key"\n[fleet]\nservers = ["nats://127.0.0.1"]\nkey_file = "x/../a.key"')
