@@ -3,13 +3,14 @@
 from base64 import b64encode
 from collections.abc import Iterator
 
+from terminal.gallery.credentials import PIN_LOCKOUT
 from terminal.gallery.people import Person
 from terminal.gallery.store import Store
 from terminal.gallery.times import moment, stamp
 
 Record = dict[str, object]
 
-TIMES = {"time", "enrolled"}
+TIMES = {"time", "enrolled", "until"}
 BOOKKEEPING = {"person", "template", "at_service", "bucket"}
 SECRET = "_hash"  # a column whose name ends so is only said to be set
 
@@ -25,6 +26,11 @@ SELECT enrolled, digest, surfaces.data AS surface,
 FROM templates JOIN surfaces ON surfaces.template = id
 LEFT JOIN summaries ON summaries.template = id LEFT JOIN details ON details.template = id
 WHERE templates.person = ? ORDER BY surfaces.rowid
+"""
+
+WRONG_PINS = f"""
+SELECT json_extract(value, '$[0]') AS wrong_pins, nullif(json_extract(value, '$[1]'), 0) AS until
+FROM state WHERE key = '{PIN_LOCKOUT.format("")}' || ?
 """
 
 
@@ -54,7 +60,9 @@ def holdings(store: Store, key: int) -> dict[str, list[Record]]:
             table: f'SELECT * FROM "{table}" WHERE "{column}" = ?'
             for table, column in store.rows(TABLES_OF_PEOPLE)
         }
-        return {table: list(_records(store, sql, key)) for table, sql in queries.items()}
+        held = {table: list(_records(store, sql, key)) for table, sql in queries.items()}
+        wrong = list(_records(store, WRONG_PINS, key))
+    return held | ({"pin_lockout": wrong} if wrong else {})
 
 
 def _records(store: Store, sql: str, key: int) -> Iterator[Record]:

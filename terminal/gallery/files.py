@@ -12,6 +12,7 @@ from terminal.scan import InputError
 
 OWNER_ONLY = 0o600
 DRAFT = ".partial"
+MARK = 4  # random bytes in a draft's name
 
 
 def side_files(path: Path) -> list[Path]:
@@ -51,8 +52,8 @@ def flush_to_disk(path: Path) -> None:
 def discard_drafts(path: Path) -> None:
     """Remove what a program left when it was killed while drafting this file."""
     path = path.resolve()
-    for leftover in path.parent.glob(f"{glob.escape(path.name)}.*{DRAFT}*"):
-        leftover.unlink(missing_ok=True)
+    for draft in path.parent.glob(f"{glob.escape(path.name)}.{'[0-9a-f]' * 2 * MARK}{DRAFT}*"):
+        draft.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -62,7 +63,7 @@ def draft_of(path: Path) -> Iterator[Path]:
         raise InputError(f"{path} is not a file: give the name of one")
     _require_folder(path)
     discard_drafts(path)
-    draft = Path(f"{path.resolve()}.{secrets.token_hex(4)}{DRAFT}")
+    draft = Path(f"{path.resolve()}.{secrets.token_hex(MARK)}{DRAFT}")
     create_private(draft)
     try:
         yield draft

@@ -123,3 +123,10 @@ def test_a_gallery_in_use_is_not_encrypted(key_file):
         enrol(kiosk, "Cy", 3)
     with Gallery.open(GALLERY) as gallery:
         assert names(gallery) == ["Ada", "Bea", "Cy"]
+
+
+def test_a_backup_whose_name_is_like_a_draft_s_is_not_swept_away(gallery):
+    person, kept = enrol(gallery, "Ada", 1), Path("gallery.db.monday.partial-site")
+    copies.backup(gallery, kept)
+    gallery.people.erase(person.key)
+    assert kept.exists()

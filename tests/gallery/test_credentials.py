@@ -80,6 +80,12 @@ def test_a_dossier_lists_them_but_never_the_hash(gallery, ada):
     assert "argon2" not in json.dumps(held)
 
 
+def test_a_dossier_lists_their_wrong_pins(gallery, ada):
+    assert "pin_lockout" not in holdings(gallery.store, ada)
+    gallery.state.set(PIN_LOCKOUT.format(ada), (2, 0.0))
+    assert holdings(gallery.store, ada)["pin_lockout"] == [{"wrong_pins": 2, "until": None}]
+
+
 def test_erasing_leaves_no_byte_of_them(gallery, ada):
     gallery.state.set(PIN_LOCKOUT.format(ada), (1, 0.0))
     traces = [b"77123456", b"$argon2id$", b"Sat 09:00", b"pin lockout %d" % ada]
