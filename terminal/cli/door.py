@@ -8,6 +8,7 @@ import typer
 
 from terminal.cli.options import ConfigOption, JsonOption
 from terminal.cli.output import show
+from terminal.cli.storage import open_gallery
 from terminal.scan import InputError
 
 commands = typer.Typer()
@@ -43,13 +44,18 @@ def test_output(
     from terminal.doors.outputs import try_out
     from terminal.gallery.cards import read_card
 
-    output = next((each for each in outputs_of(load_settings(config)) if each.name == kind), None)
+    settings = load_settings(config)
+    output = next((each for each in outputs_of(settings) if each.name == kind), None)
     if output is None:
         raise _unset(kind)
     if (kind is Kind.OSDP) != (card is not None):
         raise InputError("give --card NUMBER for osdp, and for no other output")
+    card = None if card is None else read_card(card)
+    if settings.gallery.exists():
+        with open_gallery(config, None) as gallery:
+            gallery.events.record("door-test", reason=kind)
     with on_signals(lambda: sys.exit(INTERRUPTED)):
-        trouble = try_out(output, None if card is None else read_card(card))
+        trouble = try_out(output, card)
     detail = trouble or DONE[kind]
     show(as_json, {"output": kind, "ok": not trouble, "detail": detail}, f"{kind}: {detail}")
     if trouble:

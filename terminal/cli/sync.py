@@ -70,9 +70,10 @@ def sync(
         tally = _tally()
         if rotate_key:
             once.sync(opened, site, settings.model, tally)
-            _rotate(site)
+            _rotate(opened, site)
         elif rebuild:
             once.take_over(site)
+            opened.events.record("rebuild")
         _report(opened, once.sync(opened, site, settings.model, tally), as_json)
 
 
@@ -127,13 +128,14 @@ def fleet_extra() -> Iterator[None]:
         raise InputError(f"a fleet needs {error.name}: install face-terminal[fleet]") from error
 
 
-def _rotate(site: "Site") -> None:
+def _rotate(gallery: Gallery, site: "Site") -> None:
     from terminal.fleet import once
 
     once.replace_key(site)
     advice = f"{site.key_file} holds a new key. Copy it to each terminal that you still trust."
     print(plain(advice), file=sys.stderr, flush=True)
     try:
+        gallery.events.record("rotate-key")
         once.take_over(site)
     except InputError as error:
         raise InputError(f"{error}; finish with `faceterm sync --rebuild`") from error

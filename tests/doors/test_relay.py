@@ -10,9 +10,10 @@ from terminal.capture.replay import Recording
 from terminal.doors.link import Notice
 from terminal.doors.outputs import relay_output, running
 from terminal.doors.settings import Polarity, RelaySettings
+from terminal.gallery.gallery import Gallery
 from terminal.kiosk.runner import Runner
 from terminal.scan import InputError
-from tests.doors.site import configure, doctor, enrol, faceterm, play, record, until
+from tests.doors.site import configure, doctor, enrol, faceterm, play, printed, record, until
 from tests.kiosk.footage import FIRST, SECOND, STRANGER
 
 
@@ -106,6 +107,14 @@ def test_the_test_command_pulses_once(pin, active, levels):
     configure("relay", pin=17, active=active, seconds=0.05)
     assert faceterm("door", "test", "relay").exit_code == 0
     assert pin.levels() == levels
+
+
+def test_opening_the_door_by_command_is_logged(pin):
+    Gallery.open("gallery.db", create=True).close()
+    faceterm("door", "test", "relay")
+    assert [(e["kind"], e["reason"]) for e in printed(faceterm("log", "--json"))] == [
+        ("door-test", "relay")
+    ]
 
 
 def test_a_test_that_is_killed_leaves_it_off(pin):

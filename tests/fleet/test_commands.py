@@ -102,3 +102,5 @@ def test_rotating_the_key(run, made_up_faces):
     assert "not the site's key" in run("front", "sync", 2)
     shutil.copy("../back/site.key", "site.key")
     assert run("front", "sync --json")[0]["people"] == 1
+    for name, kind in ("front", "rotate-key"), ("back", "rebuild"):
+        assert len(run(name, f"log --outcome {kind} --json")) == 1

@@ -117,3 +117,4 @@ async def test_the_operator_locks_with_escape_and_quits_after_a_question(termina
         await rig.press("ctrl+q", "tab")
         rig.app.post_message(events.Key("enter", None))
         await rig.until(lambda: rig.app._exit)
+        assert rig.runner.gallery.events.latest(1)[0].kind == "quit"

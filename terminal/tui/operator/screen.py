@@ -1,11 +1,13 @@
 """The operator's tabs. Each is built when it is opened, and all are destroyed on locking."""
 
+from contextlib import suppress
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container, Horizontal
 
+from terminal.scan import InputError
 from terminal.tui.controls.form import Form
 from terminal.tui.controls.keys import Keyboard
 from terminal.tui.controls.page import Page
@@ -63,6 +65,16 @@ class OperatorScreen(Page):
     def action_leave(self) -> None:
         text = "Nobody can get in by face until it is started again."
         leave = Form(
-            self.runner, "Stop the terminal?", text, "Quit", then=self.app.exit, grave=True
+            self.runner,
+            "Stop the terminal?",
+            text,
+            "Quit",
+            self._log_quit,
+            then=self.app.exit,
+            grave=True,
         )
         self.app.push_screen(leave)
+
+    def _log_quit(self) -> None:
+        with suppress(InputError):  # a full disk must not stop the operator from getting out
+            self.runner.gallery.events.record("quit")
