@@ -155,8 +155,8 @@ def check_outputs(settings: Settings) -> Iterator[Finding]:
             output.wait_for_link()
             status = Status.FAULT if (trouble := output.trouble) else Status.OK
             yield Finding(status, f"{output.name}: {trouble or 'ready'}")
-    if (key := settings.osdp and settings.osdp.key_file) and _open_to_all(key):
-        yield Finding(Status.FAULT, f"anyone can read {key}; run: chmod o= {shlex.quote(str(key))}")
+    if settings.osdp:
+        yield from _check_secret(settings.osdp.key_file)
     if (mqtt := settings.mqtt) and not mqtt.encrypted and mqtt.host not in THIS_COMPUTER:
         yield Finding(
             Status.NOTE, "mqtt: without TLS, anyone on the network can read or forge events"
@@ -169,8 +169,7 @@ def check_fleet(settings: Settings) -> Iterator[Finding]:
     with fleet_extra():
         from terminal.fleet.once import probe
         from terminal.fleet.outbox import Outbox
-    if _open_to_all(key := site.key_file):
-        yield Finding(Status.FAULT, f"anyone can read {key}; run: chmod o= {shlex.quote(str(key))}")
+    yield from _check_secret(site.key_file)
     if settings.gallery.exists():
         with Gallery.open(settings.gallery, key_file=settings.key_file, read_only=True) as gallery:
             standing, flagged = gallery.standing, gallery.flags.count()
@@ -187,8 +186,9 @@ def check_fleet(settings: Settings) -> Iterator[Finding]:
     yield Finding(Status.OK, "JetStream answers, and the key is good for the site")
 
 
-def _open_to_all(file: Path) -> bool:
-    return os.name == "posix" and file.exists() and bool(file.stat().st_mode & 0o007)
+def _check_secret(key: Path) -> Iterator[Finding]:
+    if os.name == "posix" and key.exists() and key.stat().st_mode & 0o007:
+        yield Finding(Status.FAULT, f"anyone can read {key}; run: chmod o= {shlex.quote(str(key))}")
 
 
 CHECKS: dict[str, Callable[[Settings], Iterable[Finding]]] = {

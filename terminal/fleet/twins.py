@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from terminal.engine.choices import Level
 from terminal.gallery.gallery import Gallery
 
 if TYPE_CHECKING:
@@ -45,10 +46,10 @@ class Twins:
 
     @cached_property
     def _recogniser(self) -> Recogniser:
-        """At the standard level, as for enrolment. Most syncs never need to load it."""
+        """At the level at which enrolment refuses a face. Most syncs never need to load it."""
         from terminal.gallery.recogniser import Recogniser
 
-        return Recogniser(self._gallery, model=self._model)
+        return Recogniser(self._gallery, Level.CONVENIENT, model=self._model)
 
     def _flag_twins(self, template: int, arrival: int) -> None:
         for ours in self._gallery.templates.fetch([template]):

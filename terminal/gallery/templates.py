@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import time
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -138,11 +138,6 @@ class Templates:
         """As `remove`, but not counted or logged."""
         self._store.rows("DELETE FROM templates WHERE id = ?", [template])
         self._store.sweep_after_commit()
-
-    def lacking(self, model: str) -> Iterator[Template]:
-        """The templates with nothing derived by this model. Writing meanwhile is fine."""
-        for template in lacking_ids(self._store, model):
-            yield from self.fetch([template])
 
     def set_derived(self, template: int, derived: Derived) -> None:
         """Replace what any model derived from a template, unless it has been removed."""

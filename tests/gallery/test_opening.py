@@ -178,7 +178,8 @@ def test_a_gallery_of_every_format_still_opens(version):
         assert gallery.check() == []
         listed = [(p.name, p.templates, p.enabled) for p in gallery.people.search()]
         assert listed == [("Ada", 2, True), ("Zoë", 1, False), ("山田", 1, True)]
-        faces = [template.surface for template in gallery.templates.lacking("a later model")]
+        stale = gallery.templates.fetch(gallery.changes("a later model").lacking)
+        faces = [template.surface for template in stale]
         assert [face.seen.sum() > 3000 for face in faces] == [True] * 4
         gallery.people.erase(gallery.people.named("Zoë").key)
         assert enrol(gallery, "Ada", 1).templates == 3

@@ -90,15 +90,15 @@ def test_people_are_searched_and_paged_in_order_of_name():
 def test_a_new_model_replaces_what_the_old_one_derived(gallery):
     for seed in range(3):
         enrol(gallery, f"P{seed}", seed)
-    assert list(gallery.templates.lacking(MODEL)) == []
+    assert gallery.changes(MODEL).lacking == []
     for model, size in (("model-2", 600), ("a-larger-model", 900)):
         made = {}
-        for seed, template in enumerate(gallery.templates.lacking(model)):
+        for seed, template in enumerate(gallery.templates.fetch(gallery.changes(model).lacking)):
             made[template.id] = derived(seed, model, summary=size, detail=5 * size)
             gallery.templates.set_derived(template.id, made[template.id])
         assert len(made) == 3
         assert {each.id: each.derived for each in gallery.templates.fetch(made)} == made
-    assert len(list(gallery.templates.lacking(MODEL))) == 3
+    assert len(gallery.changes(MODEL).lacking) == 3
 
 
 def test_a_table_added_to_the_schema_is_shown_and_erased_with_its_person(gallery):
