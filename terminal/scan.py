@@ -40,10 +40,21 @@ class Frame:
     """One depth image."""
 
     depth: Floats
-    """(rows, columns), C order: distance along the optical axis, finite, and 0 for none."""
+    """(rows, columns): distance along the optical axis, and 0 for none."""
     lens: Lens
     time: float = 0.0
     """Seconds on the camera's clock."""
+
+    def __post_init__(self) -> None:
+        """Kernels need finite C-order float32, and many cameras mark a hole with NaN."""
+        import numpy as np
+
+        depth = np.ascontiguousarray(self.depth, np.float32)
+        if depth.ndim != 2:
+            raise InputError(f"a frame's depth must be (rows, columns), not {depth.shape}")
+        if not np.isfinite(depth).all():
+            depth = np.nan_to_num(depth, posinf=0, neginf=0)
+        object.__setattr__(self, "depth", depth)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +62,17 @@ class Cloud:
     """Points on a surface, in no order, in the axes of the file that they came from."""
 
     points: Floats
-    """(count, 3), finite. The face may look any way; the engine finds out which."""
+    """(count, 3). The face may look any way; the engine finds out which."""
+
+    def __post_init__(self) -> None:
+        import numpy as np
+
+        points = np.ascontiguousarray(self.points, np.float32)
+        if points.shape[1:] != (3,):
+            raise InputError(f"a cloud's points must be (count, 3), not {points.shape}")
+        if not np.isfinite(points).all():
+            points = points[np.isfinite(points).all(axis=1)]
+        object.__setattr__(self, "points", points)
 
 
 @dataclass(frozen=True, eq=False)
