@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from terminal.capture.formats.limits import check_counts, damaged
 from terminal.capture.formats.numbers import NO_VALUE
+from terminal.capture.formats.sparse import bridged
 from terminal.scan import Cloud, Doubles, Floats, InputError, Mask
 
 Indices = NDArray[np.int32]
@@ -40,7 +41,7 @@ def to_cloud(path: Path, points: NDArray[Any], triangles: Indices = NO_TRIANGLES
     points = points[points.any(axis=1)]  # an organised cloud keeps its holes as zeros
     if not len(points):
         raise InputError(f"{path}: holds no points; export the scan again")
-    return Cloud(points * _unit(points[:: len(points) // _UNIT_SAMPLES + 1]))
+    return Cloud(bridged(points * _unit(points[:: len(points) // _UNIT_SAMPLES + 1])))
 
 
 def measured(points: NDArray[Any]) -> Floats:

@@ -150,6 +150,15 @@ def test_an_xyz_file_reads_however_it_was_exported(read, text):
     assert_allclose(read("a.xyz", text).points, POINTS, atol=1e-3)
 
 
+@pytest.mark.parametrize(("spacing", "finest"), [(3, 3), (5, 2.5), (6, 3), (12, 12)])
+def test_a_sparse_cloud_gains_midpoints_but_keeps_its_holes(read, spacing, finest):
+    x, y = np.mgrid[-60:61:spacing, -90:91:spacing].reshape(2, -1)
+    grid = np.column_stack([x, y, np.full(len(x), 600)])[np.hypot(x, y) > 15]
+    points = read("grid.xyz", "".join(f"{x} {y} {z}\n" for x, y, z in grid)).points
+    assert np.diff(np.unique(points[:, 0])).max() == finest
+    assert np.hypot(*points[:, :2].T).min() > 14 and (points[:, 2] == 600).all()
+
+
 def test_a_binary_xyz_is_refused_by_name(read):
     with pytest.raises(InputError, match="3D_RMA"):
         read("a.xyz", b"\x51\x00" + POINTS.astype("<f4").tobytes())
