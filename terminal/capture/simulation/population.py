@@ -62,7 +62,7 @@ class Population:
         return replace(self, mean=(self.mean + shift).astype(np.float32), warp=strength)
 
     def flattened(self, share: float = 0.5) -> "Population":
-        """Shallower eye sockets and lower noses, which are common in life and rare in the models."""
+        """Shallower eye sockets and lower noses, common in life and rare in the models."""
         filling = _filling(self.mean - self.mean[self.nose_tip])
         identity = np.concatenate([self.identity, 0.15 * filling[None]])
         return replace(self, mean=self.mean + np.float32(share) * filling, identity=identity)
