@@ -14,6 +14,7 @@ from terminal.engine.summary import nearness
 from terminal.engine.surface import Surface
 
 SHORTLIST = 10
+HOPELESS = 40.0  # behind the nearest, which is odds of e^20 against
 UNCONFIRMED = 1.0  # the most that a code scores without ICP's agreement: too little for any level
 
 
@@ -32,7 +33,8 @@ class Cascade:
 
     def shortlist(self, probe: Probe) -> Shortlist:
         near = nearness(probe.code, self._roster.summaries, self._model)
-        return Shortlist(nearest(near, SHORTLIST), near)
+        rows = nearest(near, SHORTLIST)
+        return Shortlist(rows[near[rows] > near[rows].max() - HOPELESS], near)
 
     def compare(self, probe: Probe, row: int, thresholds: Thresholds) -> float:
         member, person = Code.from_detail(self._roster.detail(row)), int(self._roster.people[row])

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from terminal.engine.model import PERSONAL, ShapeModel
-from terminal.engine.patches import Patches, on_grid, pool, skin
-from terminal.engine.surface import Surface
+from terminal.engine.patches import Patches, cover_edge, on_grid, pool, skin
+from terminal.engine.settling import resample, settle
+from terminal.engine.surface import Surface, Y
 from terminal.scan import Doubles, Floats, Mask
 
 LOOSE = 30.0  # times their true variance, as a prior that only keeps unseen weights finite
@@ -55,6 +56,10 @@ _LOWER = np.tril(np.ones((PERSONAL, PERSONAL), bool))
 
 def encode(surface: Surface, model: ShapeModel) -> Code:
     fitted = fit(Patches.of(surface), model)
+    if (edge := cover_edge(fitted.say > 0, model)) is not None:
+        # The rest of a hand or a mask can pass for a chin, and has tilted the face too.
+        upper = Surface(surface.depth * (edge > Y), surface.trust * (edge > Y))
+        fitted = fit(Patches.of(resample(upper, settle(upper))), model)
     return Code(fitted.weights[:PERSONAL], fitted.spread + np.eye(PERSONAL))
 
 

@@ -6,12 +6,14 @@ import numpy as np
 
 from terminal.engine.model import GRID, ShapeModel
 from terminal.engine.reference import reference
-from terminal.engine.surface import Surface, X, Y
+from terminal.engine.surface import CELL, Surface, X, Y
 from terminal.scan import Floats, Mask
 
 PATCH_X, PATCH_Y = X[::2, ::2] + 0.75, Y[::2, ::2] + 0.75
 FOREHEAD = PATCH_Y < -44
 CORE = (PATCH_Y > -50) & (PATCH_Y < 12)  # seldom under hair, a beard, a hand or a mask
+MOUTH = (np.abs(PATCH_X) < 36) & (PATCH_Y > -18) & (PATCH_Y < 45)
+COVER_ROWS = 3  # parted lips hide fewer
 HAIR_TRUST = 0.4  # the mean over a stretch of forehead; skin has near 1, and hair near 0.1
 ROUGH = 0.15
 OUTLIER = 3.3  # standard deviations
@@ -66,6 +68,13 @@ def skin(patches: Patches, model: ShapeModel) -> Mask:
         doubt = ((spread @ model.coarse) * model.coarse).sum(axis=0)
         bare = (trust > 0) & ~strays(residual / np.sqrt(variance + doubt), trust > 0, model)
     return np.asarray(bare)
+
+
+def cover_edge(bare: Mask, model: ShapeModel) -> float | None:
+    """The y at which something that lies across the mouth begins, given the patches of skin."""
+    band = model.patches & MOUTH
+    hidden = (on_grid(bare, model) * band).sum(axis=1) < 0.6 * band.sum(axis=1)
+    return float(PATCH_Y[hidden][0, 0] - CELL) if hidden.sum() >= COVER_ROWS else None
 
 
 def strays(deviations: Floats, seen: Mask, model: ShapeModel) -> Mask:

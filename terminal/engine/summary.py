@@ -27,7 +27,7 @@ def measured(summaries: Summaries) -> tuple[Doubles, Doubles]:
 
 
 def nearness(probe: Code, summaries: Summaries, model: ShapeModel) -> Floats:
-    """(count,): roughly the log odds that each is the probe's person, up to a constant."""
+    """(count,): roughly twice the log odds that each is the probe's person, up to a constant."""
     weights, variances = _likeliest(probe, model)
     explained = 1 - variances / model.between[:PERSONAL]
     apart = variances * (1 + explained) * UNIT**2

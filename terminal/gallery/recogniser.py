@@ -143,15 +143,15 @@ class Recogniser:
 
     def _search(self, surface: Surface, claim: Person | None, top: int, looks: float) -> Result:
         roster, matcher = self.matcher()
-        probe = matcher.describe(surface)
+        probe, most = matcher.describe(surface), max(top, 2)  # a second match makes it unsure
         if claim:
             rows = np.flatnonzero(roster.people == claim.key)
             if not len(rows):
                 return Result(Decision.REJECT, "no face is enrolled under that name")
         else:
-            rows = matcher.shortlist(probe).widened(top) if len(roster) else np.empty(0, np.intp)
+            rows = matcher.shortlist(probe).widened(most) if len(roster) else np.empty(0, np.intp)
         limits = self.thresholds(len(rows if claim else roster), claimed=bool(claim), looks=looks)
-        candidates = self._candidates(roster, rank(matcher, probe, rows, limits), max(top, 2))
+        candidates = self._candidates(roster, rank(matcher, probe, rows, limits), most)
         decision, reason = decide([candidate.score for candidate in candidates], limits)
         recognised = candidates[0].person if decision is Decision.ACCEPT else None
         return Result(decision, reason, candidates[: max(top, 1)], limits, recognised)

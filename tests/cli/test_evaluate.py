@@ -81,7 +81,7 @@ def test_a_report_is_written_even_if_nobody_enrols(manifest):
 
 
 def test_roles_choose_the_gallery_and_look_alikes_are_not_refused(manifest):
-    rows = [("ada1", "ada", "probe"), ("ada0", "ada", "gallery"), ("ada2", "twin", "gallery")]
+    rows = [("ben1", "ben", "probe"), ("ben0", "ben", "gallery"), ("ben2", "twin", "gallery")]
     _, [found], _ = run("evaluate", manifest(*rows, ("stranger0", "eve", "probe")))
     assert (found["people"], found["failed_to_enroll"], found["tpir"]) == (2, 0, 0)
     assert (found["left_out"], found["stranger_searches"]) == (False, 1)

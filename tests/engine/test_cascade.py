@@ -79,3 +79,12 @@ def test_the_true_match_is_nearest_among_twenty_thousand():
         nearness(encode(surface(who, 1), model), summaries, model).argmax() for who in PEOPLE
     ]
     assert nearest == list(PEOPLE)
+
+
+def test_a_hand_over_the_mouth_leaves_members_recognisable_and_lets_nobody_else_in():
+    found = margins(
+        [surface(who) for who in PEOPLE], [surface(who, 1, cover="hand") for who in PEOPLE]
+    )
+    own = np.eye(len(PEOPLE), dtype=bool)
+    assert (found[own] > 0).sum() >= 8
+    assert found[~own].max() < 0
