@@ -1,7 +1,7 @@
 """`faceterm people access` and `people import`: the terms on which people may enter."""
 
 import sys
-from datetime import date, datetime
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -95,7 +95,7 @@ def import_terms(
 def today_at_site(config: Path | None) -> date:
     from terminal.cli.settings import load_settings
 
-    return load_settings(config).access.local(datetime.now()).date()
+    return load_settings(config).access.today()
 
 
 def in_words(person: Person, held: Credentials) -> dict[str, str]:

@@ -11,6 +11,7 @@ from terminal.cli.service import stopped_by_signals
 from terminal.cli.settings import Settings
 from terminal.cli.verdicts import Verdict
 from terminal.engine.decision import Decision
+from terminal.gallery.level import drop_overruled_level
 from terminal.gallery.recogniser import Recogniser
 from terminal.kiosk.machine import Kiosk
 from terminal.kiosk.rehearsal import rehearse
@@ -29,7 +30,8 @@ def runner_for(
     """A terminal as its settings describe it."""
     kiosk, retention = Kiosk(recogniser, policy=settings.access), settings.retention
     upkeep = Upkeep(kiosk, retention.events_days, retention.unseen_days)
-    return Runner(kiosk, source, upkeep, paced=paced and not source.live)
+    drop_overruled_level(recogniser.gallery, settings.level)
+    return Runner(kiosk, source, upkeep, paced=paced and not source.live, configured=settings.level)
 
 
 def run_headless(runner: Runner, as_json: bool, subject: Callable[[], str]) -> None:

@@ -44,7 +44,7 @@ def calibrate(
         raise InputError("give either DATASET or --reset")
     settings = load_settings(config, gallery=gallery, level=level, method=method)
     hints = hints_from(intrinsics, depth_scale)
-    with open_recogniser(settings) as recogniser:
+    with open_recogniser(settings, settings.level) as recogniser:
         if dataset is None:
             with recogniser.gallery.transaction():
                 recogniser.gallery.state.delete(recogniser.calibration_key)

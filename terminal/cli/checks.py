@@ -19,6 +19,7 @@ from terminal.cli.sync import fleet_extra
 from terminal.doors.settings import THIS_COMPUTER
 from terminal.gallery.gallery import Gallery
 from terminal.gallery.keys import read_key
+from terminal.gallery.level import level_in_force
 from terminal.scan import InputError
 
 # What the RealSense SDK and Open3D link to, and the Debian package that holds each.
@@ -129,6 +130,8 @@ def check_gallery(settings: Settings) -> Iterator[Finding]:
             yield Finding(Status.FAULT, f"{'; '.join(problems)}; {remedy}")
         else:
             yield Finding(Status.OK, f"{path} is sound; people enrolled: {gallery.people.count()}")
+            if (level := level_in_force(gallery, settings.level)) != settings.level:
+                yield Finding(Status.NOTE, f"the level is {level}, as chosen at the screen")
 
 
 def check_model(settings: Settings) -> Iterator[Finding]:

@@ -71,11 +71,11 @@ def kiosk(
     from terminal.cli.outages import Announced
     from terminal.cli.settings import load_settings
 
-    settings = load_settings(config, source=source, gallery=gallery, level=level, method=method)
+    settings = load_settings(config, source=source, gallery=gallery, method=method)
     camera = open_source(settings.source, hints_from(intrinsics, depth_scale))
     watched = _wants_screen(headless, as_json)
     camera = camera if watched else Announced(camera)
-    with open_recogniser(settings, create=settings.fleet is not None) as recogniser:
+    with open_recogniser(settings, level, create=settings.fleet is not None) as recogniser:
         from terminal.cli.attend import run_headless, run_on_screen, runner_for
         from terminal.cli.keypad import typed_lines
         from terminal.cli.service import in_service
@@ -106,9 +106,9 @@ def replay(
     from terminal.cli.settings import load_settings
     from terminal.cli.verdicts import conclude
 
-    settings = load_settings(config, gallery=gallery, level=level, method=method)
+    settings = load_settings(config, gallery=gallery, method=method)
     hints = hints_from(intrinsics, depth_scale)
-    with open_recogniser(settings, read_only=True) as recogniser:
+    with open_recogniser(settings, level, read_only=True) as recogniser:
         zone = settings.access.time_zone
         visits = (v for path in paths for v in replayed(recogniser, Recording(path, hints), zone))
         raise conclude(visits, as_json)

@@ -14,8 +14,10 @@ from terminal.cli.hints import DepthScale, Intrinsics, hints_from
 from terminal.cli.options import ConfigOption, GalleryOption, JsonOption, LevelOption, MethodOption
 from terminal.cli.output import progress
 from terminal.cli.verdicts import Verdict, conclude
+from terminal.engine.choices import Level
 from terminal.engine.decision import Decision
 from terminal.gallery.gallery import Gallery
+from terminal.gallery.level import level_in_force
 from terminal.scan import InputError
 
 if TYPE_CHECKING:
@@ -49,9 +51,9 @@ def identify(
     """Say who is in each scan (1:N)."""
     from terminal.cli.settings import load_settings
 
-    settings = load_settings(config, gallery=gallery, level=level, method=method)
+    settings = load_settings(config, gallery=gallery, method=method)
     hints = hints_from(intrinsics, depth_scale)
-    with open_recogniser(settings, read_only=True) as recogniser:
+    with open_recogniser(settings, level, read_only=True) as recogniser:
         judge = partial(recogniser.identify, top=top or 1)
         _judge(scans, hints, _unless_barred(judge, recogniser.gallery, settings), top, as_json)
 
@@ -71,9 +73,9 @@ def verify(
     """Say whether each scan is of this person (1:1)."""
     from terminal.cli.settings import load_settings
 
-    settings = load_settings(config, gallery=gallery, level=level, method=method)
+    settings = load_settings(config, gallery=gallery, method=method)
     hints = hints_from(intrinsics, depth_scale)
-    with open_recogniser(settings, read_only=True) as recogniser:
+    with open_recogniser(settings, level, read_only=True) as recogniser:
         recogniser.gallery.people.named(name)
         judge = partial(recogniser.verify, name)
         _judge(scans, hints, _unless_barred(judge, recogniser.gallery, settings), None, as_json)
@@ -81,9 +83,13 @@ def verify(
 
 @contextmanager
 def open_recogniser(
-    settings: "Settings", *, create: bool = False, read_only: bool = False
+    settings: "Settings",
+    level: Level | None = None,
+    *,
+    create: bool = False,
+    read_only: bool = False,
 ) -> Iterator["Recogniser"]:
-    """On the gallery, level, method and model that the settings name."""
+    """On the gallery, method and model that the settings name. `level` overrides any other."""
     with Gallery.open(
         settings.gallery, create, settings.key_file, read_only=read_only, terminal=settings.name
     ) as gallery:
@@ -91,10 +97,10 @@ def open_recogniser(
 
         yield Recogniser(
             gallery,
-            settings.level,
+            level or level_in_force(gallery, settings.level),
             settings.method,
             settings.model,
-            today=lambda: settings.access.local(datetime.now()).date(),
+            today=settings.access.today,
             progress=lambda stale: progress(stale, "Updating for a new model", len(stale)),
         )
 

@@ -16,6 +16,7 @@ from terminal.kiosk.runner import Runner
 from terminal.kiosk.view import StatusItem
 
 ENDINGS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+HELD_UP = 10.0  # seconds, as behind a busy gallery, after which the visitor may have given up
 
 
 def outputs_of(settings: Settings, *, resident: bool = False) -> list[Output]:
@@ -35,6 +36,9 @@ def in_service(runner: Runner, settings: Settings, drive_outputs: bool) -> Itera
     if outputs and not (live or drive_outputs):
         outputs = []
         reporters.append(lambda: [StatusItem("outputs", "off")])
+    if live:
+        late = "the terminal was too slow"
+        runner.kiosk.doorkeeper.rules.append(lambda *_: late if runner.delay > HELD_UP else None)
     runner.kiosk.doorkeeper.listeners.insert(0, partial(doors.announce, outputs, runner.gallery))
     reporters += [partial(map, doors.status_of, outputs), _watchdog(runner)]
     with stopped_by_signals(runner), doors.running(outputs):

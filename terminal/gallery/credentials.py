@@ -28,12 +28,7 @@ class Credentials:
     """Text for `read_hours`, or None for any time."""
 
     def has_pin(self, pin: str) -> bool:
-        from argon2.exceptions import InvalidHashError, VerificationError
-
-        try:
-            return _hasher().verify(self.pin_hash or "", pin.encode(errors="replace"))
-        except (VerificationError, InvalidHashError):
-            return False
+        return self.pin_hash is not None and is_pin(self.pin_hash, pin)
 
 
 def vetted_pin(pin: str) -> str:
@@ -45,6 +40,15 @@ def vetted_pin(pin: str) -> str:
 
 def hash_pin(pin: str) -> str:
     return _hasher().hash(vetted_pin(pin))
+
+
+def is_pin(hashed: str, pin: str) -> bool:
+    from argon2.exceptions import InvalidHashError, VerificationError
+
+    try:
+        return _hasher().verify(hashed, pin.encode(errors="replace"))
+    except (VerificationError, InvalidHashError):
+        return False
 
 
 def _hasher() -> PasswordHasher:

@@ -8,7 +8,6 @@ from terminal.engine.decision import Decision
 from terminal.gallery.cards import read_card
 from terminal.gallery.credentials import PIN_LOCKOUT
 from terminal.gallery.gallery import Gallery
-from terminal.gallery.hours import read_hours
 from terminal.gallery.people import Person
 from terminal.gallery.recogniser import Result
 from terminal.kiosk.lockout import Lockout
@@ -60,12 +59,7 @@ class Access:
 
     def bar(self, person: Person, moment: datetime) -> str | None:
         """The doorkeeper's rule. It reads afresh, since a PIN comes long after a face."""
-        local, present = self.policy.local(moment), self._gallery.people.get(person.key)
-        if present is None:
-            return "erased"
-        hours = self._gallery.credentials.of(person.key).hours
-        outside = hours is not None and not read_hours(hours).include(local)
-        return present.barred(local.date()) or ("outside their hours" if outside else None)
+        return self._gallery.bar(person.key, self.policy.local(moment))
 
     def repeats(self, line: str) -> bool:
         """Whether this is the card in hand again, as a reader gives it when a card lingers."""

@@ -40,7 +40,7 @@ class Enrolment:
         self, recogniser: Recogniser, name: str, consent: Consent, force: bool, now: float
     ) -> None:
         self._recogniser, self._name, self._consent, self._force = recogniser, name, consent, force
-        self.stage, self.reason = Stage.CAPTURING, ""
+        self.stage, self.reason, self._confused = Stage.CAPTURING, "", False
         self.enrolled: tuple[Person, bool] | None = None
         """As `Recogniser.enrol` returns."""
         self.face: Continuity | None = None
@@ -97,7 +97,9 @@ class Enrolment:
             sum(shares.values()) / len(Turn), (self.active - self._began) / TURNS_PATIENCE
         )
         progress = 1.0 if self.stage is Stage.ENROLLED else 0.9 * min(captured, 1)
-        return EnrolmentView(self._name, self.stage, progress, done, self._wanted(), self.reason)
+        return EnrolmentView(
+            self._name, self.stage, progress, done, self._wanted(), self.reason, self._confused
+        )
 
     def _wanted(self) -> Turn | None:
         lacking = (turn for turn in Turn if self._frames[turn] < _needed(turn))
@@ -150,6 +152,7 @@ class Enrolment:
             elif last:
                 self.refuse("the test match failed; come closer and keep a relaxed face")
         except (NoFaceError, RefusedError, InputError) as error:
+            self._confused = isinstance(error, RefusedError)
             self.refuse(str(error))
 
     def _vetted(self) -> Surface:

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from argon2 import PasswordHasher
-from argon2.exceptions import InvalidHashError, VerificationError
 
-from terminal.gallery.credentials import vetted_pin
+from terminal.gallery.credentials import is_pin, vetted_pin
 from terminal.gallery.gallery import Gallery
 from terminal.kiosk.lockout import Lockout
 from terminal.scan import InputError
@@ -64,9 +63,7 @@ class OperatorPin:
             if left := lockout.left():
                 return Attempt(False, _too_many(left))
             lockout.fail()  # counted first, or pulling the plug would give free guesses
-        try:
-            PasswordHasher().verify(hashed, pin)
-        except (VerificationError, InvalidHashError):
+        if not is_pin(hashed, pin):
             gallery.events.record("pin", reason="wrong operator PIN")
             return Attempt(False, _too_many(left) if (left := lockout.left()) else "Wrong PIN.")
         with gallery.transaction():

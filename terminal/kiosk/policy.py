@@ -1,7 +1,7 @@
 """The `[access]` section of the settings."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -20,13 +20,16 @@ class Policy:
 
     def __post_init__(self) -> None:
         try:
-            self.local(datetime.now())
+            self.today()
         except (ZoneInfoNotFoundError, ValueError, OSError):
             example = "name one as in 'Europe/Berlin' (see timedatectl list-timezones)"
             raise ValueError(f"there is no time zone {self.time_zone!r}; {example}") from None
 
     def local(self, moment: datetime) -> datetime:
         return moment.astimezone(None if self.time_zone is None else ZoneInfo(self.time_zone))
+
+    def today(self) -> date:
+        return self.local(datetime.now()).date()
 
 
 FACE_ALONE = Policy()

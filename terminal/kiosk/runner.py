@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import replace
+from functools import partial
 from queue import SimpleQueue
 from threading import Event, Thread
 
@@ -11,6 +12,7 @@ from terminal.capture.source import FrameSource, Outage
 from terminal.engine.choices import Level
 from terminal.gallery import names
 from terminal.gallery.gallery import Gallery
+from terminal.gallery.level import choose_level
 from terminal.gallery.people import Consent
 from terminal.kiosk.explanation import Explanation
 from terminal.kiosk.machine import Kiosk
@@ -28,10 +30,20 @@ class Runner:
     """`view` is always safe to read. No method but `run` and `stop` waits for the kiosk."""
 
     def __init__(
-        self, kiosk: Kiosk, source: FrameSource, upkeep: Upkeep, *, paced: bool = False
+        self,
+        kiosk: Kiosk,
+        source: FrameSource,
+        upkeep: Upkeep,
+        *,
+        paced: bool = False,
+        configured: Level = Level.STANDARD,
     ) -> None:
-        """`paced` plays a recording at its own speed, for someone to watch."""
+        """`paced` plays a recording at its own speed, for someone to watch.
+
+        `configured` is the level in the settings.
+        """
         self.kiosk, self.source, self.upkeep, self._paced = kiosk, source, upkeep, paced
+        self._configured, self._came = configured, time.monotonic()
         self.pin = OperatorPin(self.gallery)
         self.view = View()
         self.finished = Event()
@@ -58,6 +70,11 @@ class Runner:
     def stopped(self) -> bool:
         return self._stopping.is_set()
 
+    @property
+    def delay(self) -> float:
+        """Seconds since the frame or the typed line that is in hand came."""
+        return time.monotonic() - self._came
+
     def start(self) -> None:
         """Runs on a thread of its own."""
         Thread(target=self._run_apart, name="kiosk", daemon=True).start()
@@ -73,20 +90,20 @@ class Runner:
 
     def enter(self, line: str) -> None:
         """A card number or a PIN, whichever the kiosk is waiting for."""
-        self.post(lambda: self.kiosk.enter(line))
+        self.post(partial(self._take_line, line, time.monotonic()))
 
-    def start_enrolment(self, name: str, consent: Consent) -> None:
+    def start_enrolment(self, name: str, consent: Consent, *, force: bool = False) -> None:
         """Raises InputError if that is no name."""
         name = names.tidy(name)
-        self.post(lambda: self.kiosk.start_enrolment(name, consent))
+        self.post(lambda: self.kiosk.start_enrolment(name, consent, force=force))
 
     def cancel_enrolment(self) -> None:
         """Abandons an enrolment, or dismisses one that has ended."""
         self.post(self.kiosk.cancel_enrolment)
 
     def set_level(self, level: Level) -> None:
-        """Holds until the kiosk restarts. Raises InputError if the log cannot record it."""
-        self.gallery.events.record("level", reason=level)
+        """It outlasts a restart. Raises InputError if the gallery cannot record it."""
+        choose_level(self.gallery, level, self._configured)
         self.kiosk.recogniser.level = level
 
     def run(self) -> None:
@@ -98,9 +115,10 @@ class Runner:
             for item in self._at_its_speed(items) if self._paced else items:
                 if self._stopping.is_set():
                     return
+                came = time.monotonic()
                 while not self._commands.empty():
                     self._commands.get()()
-                self._take(item)
+                self._take(item, came)
             self.kiosk.end()
             self._publish(StatusItem("camera", "ended"))
         finally:
@@ -114,7 +132,12 @@ class Runner:
         except Exception as error:
             self.failure = error
 
-    def _take(self, item: Frame | Outage) -> None:
+    def _take_line(self, line: str, came: float) -> None:
+        self._came = came
+        self.kiosk.enter(line)
+
+    def _take(self, item: Frame | Outage, came: float) -> None:
+        self._came = came
         if isinstance(item, Frame):
             self.kiosk.see(item)
             self._arrivals.append(time.monotonic())

@@ -18,9 +18,9 @@ def notice(events_days: int, unseen_days: int | None) -> str:
     """What someone agrees to when they enrol."""
     unseen = f", or until you have not come for {unseen_days} days" if unseen_days else ""
     return (
-        "This terminal will store your name and the 3D shape of your face, but no photograph, "
-        f"to recognise you at the door. Both are kept until you ask to be erased{unseen}. "
-        f"The time of each visit is logged for {events_days} days."
+        "This site's terminals will store your name and the 3D shape of your face, but no "
+        f"photograph, to recognise you at the door. Both are kept until you ask to be erased"
+        f"{unseen}. The time of each visit is logged for {events_days} days of the terminal's use."
     )
 
 

@@ -122,6 +122,8 @@ class EnrolmentView:
     wanted: Turn | None
     reason: str = ""
     """Why it was refused. It may name another member, so it is for the operator."""
+    confused: bool = False
+    """It was refused only for having another's face or name, which the operator may override."""
 
 
 @dataclass(frozen=True)

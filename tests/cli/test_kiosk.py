@@ -14,9 +14,11 @@ from terminal.capture.recorder import Recorder
 from terminal.capture.source import Outage
 from terminal.cli.main import app
 from terminal.cli.outages import Announced
+from terminal.engine.choices import Level
 from terminal.gallery.gallery import Gallery
 from terminal.gallery.recogniser import Recogniser
 from terminal.kiosk.pin import OperatorPin
+from terminal.kiosk.runner import Runner
 from terminal.scan import FRAME_RATE, InputError
 from tests.kiosk.footage import (
     FIRST,
@@ -177,3 +179,22 @@ def test_enrolling_at_the_camera_needs_consent():
     assert not Path("gallery.db").exists()
     assert faceterm("enroll", "newcomer", "--source", source, "--yes").exit_code == 0
     assert lines(faceterm("replay", source, "--json"), "person") == [("newcomer",)]
+
+
+def test_a_level_chosen_at_the_screen_holds_until_the_settings_change(members, monkeypatch):
+    levels, choices = [], [Level.STRICT]
+
+    def attend(runner):
+        levels.append(runner.level)
+        if choices:
+            runner.set_level(choices.pop())
+
+    monkeypatch.setattr(Runner, "run", attend)
+    start = "kiosk", "--headless", "--source", record("day", empty(1))
+    for options in [], [], ["--level", "standard"], []:
+        faceterm(*start, *options)
+    assert "the level is strict" in faceterm("doctor", "--source", "day").stdout
+    for level in "convenient", "standard":
+        Path("faceterm.toml").write_text(f'level = "{level}"')
+        faceterm(*start)
+    assert levels == ["standard", "strict", "standard", "strict", "convenient", "standard"]

@@ -1,9 +1,13 @@
 import time
 from dataclasses import dataclass
 from itertools import chain, count, cycle
+from types import SimpleNamespace
 
 from terminal.capture.source import Outage
+from terminal.cli.service import in_service
+from terminal.cli.settings import Settings
 from terminal.engine.choices import Level
+from terminal.gallery.terms import read_terms
 from terminal.kiosk.demo import Demo, Visitor
 from terminal.kiosk.machine import Kiosk
 from terminal.kiosk.runner import Runner
@@ -138,3 +142,21 @@ def test_the_demo_sends_a_newcomer_to_the_operator_s_enrolment(recogniser):
     assert demo.runner.view.enrolment.name == "guest"
     assert demo.runner.view.enrolment.stage is Stage.CAPTURING
     assert said(outcomes)[0] == "no_face"
+
+
+def test_a_pin_that_waited_while_the_kiosk_was_held_up_opens_nothing(door, monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr("terminal.kiosk.runner.time", SimpleNamespace(monotonic=lambda: now[0]))
+    read_terms(card="7", pin="0420").apply(door.gallery, door.gallery.people.add("Cy").key)
+
+    def items():
+        for held_up in 30, 1:
+            runner.enter("7")
+            runner.enter("0420")
+            now[0] += held_up
+            yield from empty(1)
+
+    runner = runner_on(door, items())
+    with in_service(runner, Settings(), drive_outputs=False):
+        runner.run()
+    assert said(door.outcomes) == ["reject", "Cy"]

@@ -62,16 +62,25 @@ async def test_enter_pressed_twice_is_not_consent(terminal):
         assert rig.runner.kiosk.enrolment is None
 
 
-async def test_only_the_operator_is_told_whose_face_it_already_is(terminal):
+async def test_only_the_operator_is_told_whose_face_it_is_and_may_override(terminal):
     async with terminal() as rig:
         face = register(Scan("", tuple(turning(NEWCOMER)[:12]))).surface
         rig.runner.kiosk.recogniser.enrol("Grace", face, CONSENT)
-        await agree(rig, "Ada")
+        await rig.unlock()
+        assert "anyway" not in rig.text
+        await rig.type("Ada\n")
+        await rig.tap("I agree")
         await rig.film(turning(NEWCOMER))
         assert "Not enrolled" in rig.text
         assert "Grace" not in rig.text
         await rig.tap("Show why")
         await rig.sees("Grace")
+        await rig.tap("Enrol anyway")
+        await rig.tap("I agree")
+        await rig.film(turning(NEWCOMER))
+        await rig.tap("Done")
+        await rig.sees("Ada is enrolled")
+        assert "anyway" not in rig.text
 
 
 async def test_someone_who_declines_a_face_gets_a_card_and_a_pin_or_nothing(terminal):

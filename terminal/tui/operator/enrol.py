@@ -1,6 +1,7 @@
 """Enrolling: a name, the person's consent, and then the camera."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -25,11 +26,13 @@ class EnrolTab(VerticalScroll, can_focus=False):
     def __init__(self, page: Page) -> None:
         super().__init__(classes="card")
         self._page, self._field, self._report = page, Field("Name", id="name"), Words(id="report")
+        self._override = Key("Enrol anyway", "ask(True)", id="force", classes="grave")
 
     def compose(self) -> ComposeResult:
         yield from (Words("Enrol someone", classes="heading"), Words(STEPS, classes="prose"))
         yield self._field
         with Horizontal(classes="buttons"):
+            yield self._override
             yield Key("Card and PIN only", "decline", id="decline")
             yield Key("Enrol a face", "ask", id="continue")
         yield self._report
@@ -37,9 +40,14 @@ class EnrolTab(VerticalScroll, can_focus=False):
     def on_input_submitted(self) -> None:
         self.action_ask()
 
-    def action_ask(self) -> None:
+    def on_input_changed(self) -> None:
+        self._override.display = False
+
+    def action_ask(self, force: bool = False) -> None:
         typed, people = self._field.value, self._page.runner.gallery.people
-        self._page.change(lambda: (names.tidy(typed), bool(people.find(typed))), self._ask)
+        self._page.change(
+            lambda: (names.tidy(typed), bool(people.find(typed))), partial(self._ask, force)
+        )
 
     def action_decline(self) -> None:
         typed = self._field.value
@@ -53,16 +61,17 @@ class EnrolTab(VerticalScroll, can_focus=False):
         self._field.focus()
         self._report.say(f"{name} is enrolled.")
 
-    def _ask(self, found: tuple[str, bool]) -> None:
+    def _ask(self, force: bool, found: tuple[str, bool]) -> None:
         (name, known), runner = found, self._page.runner
         self._report.say("")
+        self._override.display = False
         again = "\n\nThis name is already enrolled, so this adds a second look at the same face."
         form = Form(
             runner,
             f"{name}, do you agree?",
             runner.upkeep.notice + again * known,
             "I agree",
-            then=lambda: self.app.push_screen(CaptureScreen(runner, name, self._tell)),
+            then=lambda: self.app.push_screen(CaptureScreen(runner, name, force, self._tell)),
         )
         self.app.push_screen(form)
 
@@ -71,6 +80,7 @@ class EnrolTab(VerticalScroll, can_focus=False):
             self._added(enrolment.name)
         elif enrolment.stage is Stage.REFUSED:
             self._page.complain(f"Not enrolled: {enrolment.reason}")
+            self._override.display = enrolment.confused
 
 
 class CaptureScreen(DoorPage):
@@ -78,9 +88,11 @@ class CaptureScreen(DoorPage):
 
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "close")]
 
-    def __init__(self, runner: Runner, name: str, tell: Callable[[EnrolmentView], None]) -> None:
+    def __init__(
+        self, runner: Runner, name: str, force: bool, tell: Callable[[EnrolmentView], None]
+    ) -> None:
         super().__init__(runner)
-        self._newcomer, self._tell = name, tell
+        self._newcomer, self._force, self._tell = name, force, tell
         self._way_out = Key("Cancel", "close", id="close")
         self._last: EnrolmentView | None = None
 
@@ -88,7 +100,8 @@ class CaptureScreen(DoorPage):
         yield Horizontal(self._way_out, id="keys")
 
     def on_mount(self) -> None:
-        self.runner.start_enrolment(self._newcomer, Consent("agreed on screen", "the person"))
+        consent = Consent("agreed on screen", "the person")
+        self.runner.start_enrolment(self._newcomer, consent, force=self._force)
 
     def on_unmount(self) -> None:
         self.runner.cancel_enrolment()

@@ -10,7 +10,7 @@ from terminal.tui.controls.text import Key, Words, choose
 
 ADVICE = (
     "A stricter level lets fewer strangers in, and asks members to try again more often. "
-    "This choice lasts until the terminal restarts. To keep it, set the level in faceterm.toml."
+    "This choice holds until it is changed here or in faceterm.toml."
 )
 
 

@@ -44,7 +44,7 @@ class Record:
 
 
 def barred(runner: Runner, person: Person) -> str | None:
-    return person.barred(terms.today(runner))
+    return person.barred(runner.kiosk.access.policy.today())
 
 
 def last_seen(person: Person) -> str:

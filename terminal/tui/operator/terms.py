@@ -1,7 +1,6 @@
 """The forms for someone's card, PIN, hours and dates."""
 
 from collections.abc import Callable
-from datetime import date, datetime
 from functools import partial
 from typing import Any
 
@@ -18,10 +17,6 @@ from terminal.tui.controls.text import Field
 HOURS = "Such as: Mon-Fri 08:00-18:00, Sat 9am-1pm. Leave it empty for any time."
 DATES = "Both days count. Leave one empty for no limit."
 FACELESS = "No face is stored. They enter with the card and then the PIN."
-
-
-def today(runner: Runner) -> date:
-    return runner.kiosk.access.policy.local(datetime.now()).date()
 
 
 def card_form(runner: Runner, person: Person, held: Credentials) -> Form:
@@ -60,7 +55,7 @@ def hours_form(runner: Runner, person: Person, held: Credentials) -> Form:
 
 def dates_form(runner: Runner, person: Person, _: Credentials) -> Form:
     def save(first: str, last: str) -> None:
-        day = partial(read_date, today=today(runner))
+        day = partial(read_date, today=runner.kiosk.access.policy.today())
         _save(runner, person, valid_from=first, valid_until=last, read_day=day)
 
     days = {"First day": person.valid_from, "Last day": person.valid_until}
