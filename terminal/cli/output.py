@@ -65,7 +65,7 @@ def tell_of_compiling() -> Callable[[str], None]:
 
     def tell(module: str) -> None:
         if not stages:
-            notice = "Compiling for this machine, which is needed once and takes under a minute."
+            notice = "Compiling for this machine: once for each part, and for under a minute."
             print(notice, file=sys.stderr, flush=True)
         if module not in stages and sys.stderr.isatty():
             print(f"  {module.removeprefix('terminal.')}", file=sys.stderr, flush=True)
