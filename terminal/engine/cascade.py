@@ -15,6 +15,7 @@ from terminal.engine.surface import Surface
 
 SHORTLIST = 10
 HOPELESS = 40.0  # behind the nearest, which is odds of e^20 against
+REFLECTED, FAR_OFF = 1.0, -10.0  # what a match in the mirror loses, and a score not worth a mirror
 UNCONFIRMED = 1.0  # the most that a code scores without ICP's agreement: too little for any level
 
 
@@ -37,7 +38,17 @@ class Cascade:
         return Shortlist(rows[near[rows] > near[rows].max() - HOPELESS], near)
 
     def compare(self, probe: Probe, row: int, thresholds: Thresholds) -> float:
-        member, person = Code.from_detail(self._roster.detail(row)), int(self._roster.people[row])
+        member, model = Code.from_detail(self._roster.detail(row)), self._model
+        score = self._score(probe, member, row)
+        # A file does not say whether its axes are left-handed, so either face may be a reflection.
+        lopsided = model.parity < 0
+        if score > FAR_OFF and probe.code.weights[lopsided] @ member.weights[lopsided] < 0:
+            reflection = Probe(probe.surface.mirrored(), probe.code.mirrored(model))
+            return max(score, self._score(reflection, member, row) - REFLECTED)
+        return score
+
+    def _score(self, probe: Probe, member: Code, row: int) -> float:
+        person = int(self._roster.people[row])
         score = max(
             scoring.alone(probe.code, member, self._model),
             scoring.at_site(probe.code, member, person, self._site, self._model),

@@ -39,6 +39,9 @@ class Code:
     spread: Doubles
     """(PERSONAL, PERSONAL): their covariance about the person's true weights."""
 
+    def mirrored(self, model: ShapeModel) -> "Code":
+        return Code(self.weights * model.parity, self.spread * np.outer(model.parity, model.parity))
+
     def detail(self) -> bytes:
         # A rounded factor still gives a valid covariance; a rounded covariance need not be one.
         factor = np.linalg.cholesky(self.spread)[_LOWER]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from terminal.engine.surface import COLUMNS, ROWS
 from terminal.scan import Doubles, Floats, InputError, Mask
@@ -46,9 +47,20 @@ class ShapeModel:
             digest.update(part.tobytes())
         return digest.hexdigest()[:16]
 
+    @cached_property
+    def parity(self) -> Doubles:
+        """(PERSONAL,): -1 for each weight that a mirror negates, and 1 for the rest."""
+        modes = self.basis[:PERSONAL]
+        return np.where((modes * modes[:, twins(self.patches)]).sum(axis=1) < 0, -1.0, 1.0)
+
     def save(self, file: BinaryIO) -> None:
         parts = {field.name: getattr(self, field.name) for field in fields(self)}
         np.savez_compressed(file, version=VERSION, **parts)
+
+
+def twins(patches: Mask) -> NDArray[np.intp]:
+    """For each patch, the place in the list of its twin across the face."""
+    return np.asarray((np.cumsum(patches).reshape(patches.shape) - 1)[:, ::-1][patches])
 
 
 def load_model(path: Path | str | None = None) -> ShapeModel:

@@ -34,6 +34,9 @@ class Surface:
         cells = self.seen if region is None else self.seen & region
         return np.stack([X[cells], Y[cells], self.depth[cells]], axis=1)
 
+    def mirrored(self) -> "Surface":
+        return Surface(self.depth[:, ::-1].copy(), self.trust[:, ::-1].copy())
+
     def tip(self) -> Floats:
         """(3,): this nose's own tip. The origin is where the average face's would be."""
         nose = self.points(np.hypot(X, Y) < 14)

@@ -5,11 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import eigh
 
 from terminal.engine.code import Fit, fit
-from terminal.engine.model import ShapeModel, load_model
+from terminal.engine.model import ShapeModel, load_model, twins
 from terminal.engine.patches import Patches
 from terminal.evaluation.distortions import distortions
 from terminal.scan import Doubles, Floats, InputError, Mask
@@ -72,7 +71,7 @@ def _first_guess(faces: Sequence[Patches]) -> ShapeModel:
 
 def _principal(mean: Floats, rows: Floats, patches: Mask, leftover: Floats) -> ShapeModel:
     """Principal components of `rows.T @ rows`, spending none on what nothing could draw well."""
-    mirror = _mirror(patches)
+    mirror = twins(patches)
     leftover = (leftover + leftover[mirror]) / 2
     scale = np.sqrt(leftover + np.median(leftover))
     scaled = rows / scale
@@ -98,7 +97,7 @@ def _discriminant(
     """Turns the basis so that the weights are independent, both within and between people."""
     weighted = model.basis / (model.leftover + np.median(model.leftover))
     project = np.linalg.solve((weighted @ model.basis.T).astype(np.float64), weighted).T
-    sides = shapes, shapes[:, _mirror(model.patches)]
+    sides = shapes, shapes[:, twins(model.patches)]
     within, between = np.mean([_scatters((s - model.mean) @ project, subjects) for s in sides], 0)
     within += project.T @ distortions(model.patches) @ project
     known = prior.basis @ project
@@ -121,8 +120,3 @@ def _scatters(weights: Doubles, subjects: Sequence[object]) -> tuple[Doubles, Do
 
 def _blend(found: Floats, known: Floats, belief: float) -> Floats:
     return np.asarray((1 - belief) * found + belief * known, np.float32)
-
-
-def _mirror(patches: Mask) -> NDArray[np.intp]:
-    """For each patch, the place in the list of its twin across the face."""
-    return np.asarray((np.cumsum(patches).reshape(patches.shape) - 1)[:, ::-1][patches])

@@ -107,6 +107,8 @@ class Recogniser:
             if not force:
                 self._refuse_confusion(known, Probe(surface, code))
             person, _ = self.gallery.enrol(name, surface, consent, derived_from(code, self.model))
+            if force:
+                self.gallery.events.record("force", person.key)
         return person, True
 
     def matcher(self, method: Method | None = None) -> tuple[Roster, Matcher[Any]]:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from terminal.engine.cascade import UNCONFIRMED, Cascade, Probe
+from terminal.engine.cascade import REFLECTED, UNCONFIRMED, Cascade, Probe
 from terminal.engine.choices import Level
 from terminal.engine.code import encode
 from terminal.engine.decision import thresholds_for
@@ -79,6 +79,13 @@ def test_the_true_match_is_nearest_among_twenty_thousand():
         nearness(encode(surface(who, 1), model), summaries, model).argmax() for who in PEOPLE
     ]
     assert nearest == list(PEOPLE)
+
+
+def test_a_scan_in_left_handed_axes_is_the_same_person():
+    faces = [surface(who, 1) for who in PEOPLE]
+    found = margins([surface(who) for who in PEOPLE], [face.mirrored() for face in faces])
+    plain = margins([surface(who) for who in PEOPLE], faces)
+    assert (np.diag(found) > np.diag(plain) - REFLECTED - 0.5).all()
 
 
 def test_a_hand_over_the_mouth_leaves_members_recognisable_and_lets_nobody_else_in():
