@@ -76,22 +76,27 @@ def restore(
     from terminal.cli.settings import load_settings
 
     settings = load_settings(config, gallery=gallery)
-    path = settings.gallery
+    path, shut_out = settings.gallery, set[int]()
     if replace := path.exists():
-        copies.vet_backup(file, settings.key_file)
+        key = copies.vet_backup(file, settings.key_file)
         confirm(yes, f"replace {path} with {file}, undoing every change since that backup")
+        shut_out = {person for person, _ in copies.revocations(path, key)}
     in_fleet = settings.fleet is not None
     aside = copies.restore(
         file, path, settings.key_file, replace=replace, terminal=settings.name, in_fleet=in_fleet
     )
     with open_gallery(config, gallery, read_only=True) as opened:
         count = opened.people.count()
+        back = sorted(one.name for one in map(opened.people.get, shut_out) if one and one.enabled)
     line = f"Restored {_people(count)} to {path}."
+    if back:
+        line += f" Erased or disabled since the backup, and free to enter again: {', '.join(back)}."
     if in_fleet:
         line += " Nobody is admitted until the next sync."
     if aside:
         line += f" The unreadable file is now {aside}: delete it when it is no longer needed."
-    show(as_json, {"gallery": str(path), "people": count, "set_aside": aside and str(aside)}, line)
+    fields = {"gallery": str(path), "people": count, "set_aside": aside and str(aside)}
+    show(as_json, fields | {"readmitted": back}, line)
 
 
 @commands.command()

@@ -16,9 +16,14 @@ from terminal.gallery.connection import (
 from terminal.gallery.files import draft_of, make_private, publish, side_files, wipe
 from terminal.gallery.gallery import Gallery
 from terminal.gallery.keys import read_key, write_key
-from terminal.gallery.revisions import Revisions
+from terminal.gallery.revisions import DISABLED, Revisions
 from terminal.gallery.store import SWEEP_PATIENCE, Store
 from terminal.scan import InputError
+
+REVOCATIONS = f"""
+SELECT person, NULL FROM erased
+UNION ALL SELECT person, part FROM revisions WHERE part GLOB '{DISABLED}*' AND revision % 2
+"""
 
 
 def backup(gallery: Gallery, path: Path, *, replace: bool = False) -> None:
@@ -60,7 +65,7 @@ def restore(
     """Check a backup and make it the gallery. A running kiosk follows.
 
     A file at `path` that cannot be read is set aside, and its new name is returned.
-    In a fleet, whoever has been erased stays so, and nobody is admitted until the next sync.
+    In a fleet, whoever is erased or disabled stays so, and nobody is admitted until the next sync.
     """
     key = vet_backup(source, key_file)
     if path.exists() and path.samefile(source):
@@ -72,7 +77,7 @@ def restore(
             _require_sound(copy)
             copy.events.record("restore")
             if in_fleet:
-                _keep_erasures(path, copy)
+                _keep_revocations(path, copy)
                 copy.standing.forfeit()
         if not path.exists():
             publish(draft, path)
@@ -86,6 +91,15 @@ def restore(
             publish(draft, path)
             return aside
     return None
+
+
+def revocations(path: Path, key: str | None) -> list[tuple[int, str | None]]:
+    """Who is shut out of a gallery, if it can be read, with the mark of disabling unless erased."""
+    with suppress(DamagedError), explained(path, key):
+        if path.exists() and vet(path, key):
+            with closing(connect_to_read(path, key)) as live:
+                return live.execute(REVOCATIONS).fetchall()
+    return []
 
 
 def encrypt(path: Path, key_file: Path, *, terminal: str = "") -> None:
@@ -121,18 +135,18 @@ def _give_up_if_busy(status: int, _remaining: int, _total: int) -> None:
         raise InputError("the gallery is in use by another program: try again")
 
 
-def _keep_erasures(path: Path, copy: Gallery) -> None:
+def _keep_revocations(path: Path, copy: Gallery) -> None:
     """Some may not have been sent yet. Of a gallery that is lost, the fleet tells the rest."""
-    key, erased = copy.store.key, []
-    with suppress(DamagedError), explained(path, key):
-        if path.exists() and vet(path, key):
-            with closing(connect_to_read(path, key)) as live:
-                erased = live.execute("SELECT person FROM erased").fetchall()
-    with copy.transaction():
-        for (person,) in erased:
-            if copy.people.get(person):
-                copy.people.erase(person, "erased since the backup")
-            Revisions(copy.store).count_erasure(person)
+    revisions = Revisions(copy.store)
+    with copy.transaction() as db:
+        for person, mark in revocations(path, copy.store.key):
+            if mark is None:
+                if copy.people.get(person):
+                    copy.people.erase(person, "erased since the backup")
+                revisions.count_erasure(person)
+            elif copy.people.get(person) and mark not in revisions.of(person):
+                revisions.count(person, mark)
+                db.execute("UPDATE people SET enabled = 0 WHERE key = ?", [person])
 
 
 def _require_sound(gallery: Gallery) -> None:

@@ -163,6 +163,14 @@ def test_a_backup_is_restored_only_when_asked(run):
     assert listed(run) == listed(run, "--gallery new.db")
 
 
+@pytest.mark.parametrize("shut_out", ["erase --yes", "disable"])
+def test_a_restore_names_whoever_it_lets_in_again(run, shut_out):
+    run("backup monday.db")
+    run(f"people {shut_out} =1+1")
+    assert run("restore monday.db --yes --json")[0]["readmitted"] == ["=1+1"]
+    assert "enter again" not in run("restore monday.db --yes")
+
+
 def test_an_encrypted_gallery_works_once_its_key_is_in_the_settings(run):
     before = listed(run)
     run("encrypt gallery.key")

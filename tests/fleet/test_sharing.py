@@ -93,6 +93,18 @@ def test_a_restore_undoes_no_erasure_even_one_that_was_not_sent(pair, tmp_path):
     assert back.names() == []
 
 
+def test_a_restore_undoes_no_disabling_that_was_not_sent(pair, tmp_path):
+    front, back, ada = pair
+    copies.backup(front.gallery, tmp_path / "old")
+    front.people.set_enabled(ada, False)
+    copies.restore(tmp_path / "old", front.path, replace=True, in_fleet=True)
+    settle(front, back)
+    assert (front.people.get(ada).enabled, back.people.get(ada).enabled) == (False, False)
+    back.people.set_enabled(ada, True)
+    settle(back, front)
+    assert front.people.get(ada).enabled
+
+
 @pytest.mark.parametrize("joined", [True, False])
 def test_a_lost_gallery_that_is_restored_admits_nobody_until_it_has_caught_up(door, joined):
     front = door("front")
