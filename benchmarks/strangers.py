@@ -83,10 +83,18 @@ def rates(trials, thresholds):
     )
 
 
+def claims(trials, level, size):
+    """False claims that `verify` would accept, in 100,000. A search holds its best three."""
+    _, _, foreign, tries = trials
+    limit = thresholds_for(level, 1, claimed=True).accept
+    return f"{1e5 * sum(score >= limit for r in foreign for _, score in r) / tries / size:.1f}"
+
+
 def report(name, crowd):
     trials = {size: crowd.trials(size) for size in SIZES}
     for level in Level:
         cells = [rates(trials[size], thresholds_for(level, size)) for size in SIZES]
+        cells.append(" / ".join(claims(trials[size], level, size) for size in (1, 10, 300)))
         print(f"| {name} | {level} | {' | '.join(cells)} |", flush=True)
 
 
@@ -95,11 +103,11 @@ def main():
     parser.add_argument("--population", nargs="+", choices=POPULATIONS, default=list(POPULATIONS))
     parser.add_argument("--sensor", nargs="+", default=["vivid", "d415", "d435", "rma"])
     parser.add_argument("--model", help="a shape model, in place of the shipped one")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--scans", type=int, default=4)
+    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--scans", type=int, default=3)
     options = parser.parse_args()
     print("Members let in, % / strangers let in, in 1,000; by the size of the gallery")
-    print(f"| People | Level | {' | '.join(map(str, SIZES))} |")
+    print(f"| People | Level | {' | '.join(map(str, SIZES))} | 1:1 at 1 / 10 / 300 |")
     for name in options.population:
         for sensor in options.sensor:
             scene = POPULATIONS[name](), sensor, options.seed, max(SIZES), range(options.scans)
