@@ -31,18 +31,21 @@ def demo(
     headless: Headless = False,
     level: LevelOption = None,
     method: MethodOption = None,
+    gallery: GalleryOption = None,
+    config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """See the kiosk at work on simulated visitors. Needs no camera, and keeps nothing."""
     from terminal.cli.attend import run_headless, run_on_screen
-    from terminal.engine.choices import Level, Method
+    from terminal.cli.settings import load_settings
     from terminal.gallery.gallery import Gallery
     from terminal.gallery.recogniser import Recogniser
     from terminal.kiosk.demo import Demo
 
+    settings = load_settings(config, gallery=gallery, level=level, method=method)
     watched = _wants_screen(headless, as_json)
-    with Gallery.in_memory("demo") as gallery:
-        recogniser = Recogniser(gallery, level or Level.STANDARD, method or Method.CASCADE)
+    with Gallery.in_memory("demo") as throwaway:
+        recogniser = Recogniser(throwaway, settings.level, settings.method)
         tour = Demo(recogniser, watched=watched, narrate=None if watched else _narrate)
         if watched:
             run_on_screen(tour.runner, tour)

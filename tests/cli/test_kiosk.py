@@ -57,7 +57,7 @@ def members():
 
 
 def test_the_headless_demo_enrols_admits_and_refuses_and_keeps_nothing():
-    result = faceterm("demo", "--headless", "--json")
+    result = faceterm("demo", "--headless", "--json", "--gallery", "mine.db")
     assert result.exit_code == 0
     assert lines(result, "scan", "decision", "person") == [
         ("Member 1", "accept", "Member 1"),
