@@ -1,3 +1,5 @@
+import string
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -18,6 +20,10 @@ PIXELS = st.integers(0, len(Hue) * TONES - 1)
 @pytest.fixture(scope="module")
 def face():
     return picture(standing(FIRST)[0], None)
+
+
+def test_any_word_can_be_drawn():
+    assert letters.GLYPHS.keys() == set(string.ascii_uppercase + string.digits + " ")
 
 
 def test_every_word_fits_half_of_the_narrowest_screen(face):
