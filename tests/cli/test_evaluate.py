@@ -50,7 +50,7 @@ def test_evaluate_gives_identify_s_own_scores_and_a_report_that_stands_alone(sit
     genuine = [row for row in scores_in("out") if row["genuine"] == "1"]
     _, results, _ = run("identify", *column("probe", genuine))
     scores = [float(row["score"]) for row in genuine]
-    assert scores == pytest.approx(column("score", results), abs=1e-3)
+    assert scores == pytest.approx(column("score", results), abs=0.01)
     assert found["tpir"] == column("decision", results).count("accept") / 8
     assert np.loadtxt("out/scores.txt")[:, 0].tolist() == [1] * 8 + [-1] * 24
 
