@@ -55,7 +55,9 @@ def identify(
     hints = hints_from(intrinsics, depth_scale)
     with open_recogniser(settings, level, read_only=True) as recogniser:
         judge = partial(recogniser.identify, top=top or 1)
-        _judge(scans, hints, _unless_barred(judge, recogniser.gallery, settings), top, as_json)
+        _judge(
+            scans, hints, _unless_out_of_touch(judge, recogniser.gallery, settings), top, as_json
+        )
 
 
 @commands.command()
@@ -78,7 +80,9 @@ def verify(
     with open_recogniser(settings, level, read_only=True) as recogniser:
         recogniser.gallery.people.named(name)
         judge = partial(recogniser.verify, name)
-        _judge(scans, hints, _unless_barred(judge, recogniser.gallery, settings), None, as_json)
+        _judge(
+            scans, hints, _unless_out_of_touch(judge, recogniser.gallery, settings), None, as_json
+        )
 
 
 @contextmanager
@@ -100,21 +104,17 @@ def open_recogniser(
             level or level_in_force(gallery, settings.level),
             settings.method,
             settings.model,
-            today=settings.access.today,
+            now=lambda: settings.access.local(datetime.now()),
             progress=lambda stale: progress(stale, "Updating for a new model", len(stale)),
         )
 
 
-def _unless_barred(judge: Judge, gallery: Gallery, settings: "Settings") -> Judge:
-    """A script may open a door on the answer, so hours and a fleet's limit hold as at the kiosk."""
+def _unless_out_of_touch(judge: Judge, gallery: Gallery, settings: "Settings") -> Judge:
+    """A script may open a door on the answer, so a fleet's limit holds as at the kiosk."""
 
     def barring(face: "Surface") -> "Result":
         result, site = judge(face), settings.fleet
-        if result.person is None:
-            return result
-        bar = gallery.bar(result.person.key, settings.access.local(datetime.now()))
-        bar = bar or (gallery.standing.bar(site.offline_days) if site else None)
-        if bar is None:
+        if not (result.person and site and (bar := gallery.standing.bar(site.offline_days))):
             return result
         return replace(result, decision=Decision.REJECT, reason=f"not allowed: {bar}")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -66,11 +66,12 @@ class Recogniser:
         method: Method | str = Method.CASCADE,
         model: Path | str | None = None,
         *,
-        today: Callable[[], date] = date.today,
+        now: Callable[[], datetime] = datetime.now,
         progress: Progress = iter,
     ) -> None:
+        """`now` gives the site's local time, by which people's dates and hours are judged."""
         self.gallery, self.level, self.method = gallery, Level(level), Method(method)
-        self.model, self.today = load_model(model), today
+        self.model, self.now = load_model(model), now
         self._roster = LiveRoster(gallery, self.model, progress)
         self._bound: dict[Method, tuple[Roster, Matcher[Any]]] = {}
 
@@ -139,7 +140,7 @@ class Recogniser:
                     continue
         except NoFaceError as error:
             return Result(Decision.NO_FACE, str(error))
-        if result.recognised and (bar := result.recognised.barred(self.today())):
+        if result.recognised and (bar := self.gallery.bar(result.recognised.key, self.now())):
             return replace(result, decision=Decision.REJECT, reason=f"not allowed: {bar}")
         return result
 

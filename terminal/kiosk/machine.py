@@ -35,6 +35,7 @@ class Kiosk:
     ) -> None:
         """`clock` gives Unix time. A rehearsal writes nothing and never pauses."""
         self.recogniser, self._clock, self._switched_on = recogniser, clock, clock()
+        recogniser.now = lambda: policy.local(datetime.fromtimestamp(clock(), UTC))
         self._now = self._shown_until = 0.0
         self.doorkeeper = Doorkeeper(recogniser.gallery, self._pause_clock, rehearsal)
         self.access = Access(recogniser.gallery, policy, self._pause_clock)

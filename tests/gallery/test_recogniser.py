@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import datetime
 
 import pytest
 
@@ -6,6 +7,7 @@ from terminal.engine.model import load_model
 from terminal.gallery.gallery import Gallery
 from terminal.gallery.people import Consent
 from terminal.gallery.recogniser import Recogniser, RefusedError
+from terminal.gallery.terms import read_terms
 from tests.engine.sitters import surface
 
 CONSENT = Consent("simulated", "a test")
@@ -52,6 +54,13 @@ def test_another_process_s_change_holds_from_the_next_decision(recogniser, tmp_p
     disabled, erased = (recogniser.identify(surface(who, 1)) for who in (0, 1))
     assert (disabled.person, disabled.recognised.name) == (None, "Ada")
     assert (erased.person, erased.recognised) == (None, None)
+
+
+@pytest.mark.parametrize(("hour", "decision"), [(9, "accept"), (19, "reject")])
+def test_weekly_hours_hold_in_the_library_too(recogniser, gallery, hour, decision):
+    read_terms(hours="Mon-Fri 08:00-18:00").apply(gallery, gallery.people.named("Ada").key)
+    timed = Recogniser(gallery, now=lambda: datetime(2030, 1, 7, hour))
+    assert timed.identify(surface(0, 1)).decision == decision
 
 
 @pytest.mark.parametrize("read_only", [False, True])
