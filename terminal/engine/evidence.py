@@ -21,6 +21,11 @@ def plausibility(offset: Doubles, covariance: Doubles) -> float:
     return (-(FREEDOM + len(offset)) / 2 * math.log1p(distance / FREEDOM) - volume) / math.log(10)
 
 
+def remoteness(offset: Doubles, covariance: Doubles) -> float:
+    """The mean squared deviation, which is about 1 for a typical offset."""
+    return _measure(offset, covariance)[0] / len(offset)
+
+
 def _measure(offset: Doubles, covariance: Doubles) -> tuple[float, float]:
     """The squared Mahalanobis distance and half the log determinant, from one factorisation."""
     count = len(offset)

@@ -7,10 +7,12 @@ down, by constants set to keep that promise on populations that the model was no
 `python -m benchmarks.strangers` checks it.
 """
 
+import math
+
 import numpy as np
 
 from terminal.engine.code import USUAL, Code
-from terminal.engine.evidence import plausibility
+from terminal.engine.evidence import plausibility, remoteness
 from terminal.engine.model import PERSONAL, ShapeModel
 from terminal.engine.site import ALIKE, Site
 
@@ -25,6 +27,10 @@ PLAIN_CLARITY, CLEAR_DOUBT = 14.5, 0.38
 VARIETIES, ALIKE_DOUBTS = (0.45, 0.59), (0.42, 0.0)
 CLEAR_HALVED_AT, ALIKE_HALVED_AT = 120, 400  # people at the site
 MOST_RARITY = 4.0  # one stranger in 10^4 is taken to share whatever is unusual about a member
+USUAL_FACES = (0.9, 1.2), (3.0, 0.0)  # by their remoteness, how much more the others are allowed
+KNOWN_AT = 100  # people, at which half of that is granted
+# The constants were set at the standard level. Past it, false matches thin out this slowly.
+MEASURED, LONG_TAIL = 3.3, 0.3
 
 
 def clarity(probe: Code, member: Code, model: ShapeModel) -> float:
@@ -63,7 +69,11 @@ def at_site(probe: Code, member: Code, person: int, site: Site, model: ShapeMode
     # Rare faces are rare in the same ways, so two of them must also be close to each other.
     gap, spread = probe.weights - member.weights, USUAL * probe.spread + noise
     closeness = plausibility(gap, spread) - plausibility(gap, spread + 2 * between)
-    return min(score, closeness + MOST_RARITY)
+    usual = np.interp(remoteness(member.weights - site.mean, noise + between), *USUAL_FACES)
+    score = min(score, closeness + MOST_RARITY + usual * site.people / (site.people + KNOWN_AT))
+
+    measured = MEASURED + math.log10(site.people)
+    return float(min(score, measured + LONG_TAIL * (score - measured)))
 
 
 def _doubt(clearness: float, site: Site) -> float:
