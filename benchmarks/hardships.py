@@ -78,7 +78,7 @@ def main():
     parts = {part.__name__: part for part in (conditions, sensors, decoys)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts), metavar="PART")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=2)
     options = parser.parse_args()
     print(f"| | Found, % | Rank-1, % | Members in, % / strangers in 1,000: 1 | 10 | {PEOPLE} |")
     for name in options.parts:
