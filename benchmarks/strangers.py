@@ -19,7 +19,7 @@ from terminal.engine.model import load_model
 from terminal.engine.summary import summarise
 
 SIZES = (1, 2, 5, 10, 300)
-RIVALS = 5  # a stranger is tried at the galleries that hold the members nearest to them
+RIVALS = 8  # a stranger is tried at the galleries that hold the members nearest to them
 
 
 class Crowd:

@@ -16,8 +16,7 @@ MARGIN = 8.0  # mm round the crop, for the head's motion and for settling
 FINEST = 1.0  # mm; closer pixels are thinned, since their noise is not independent
 BYSTANDER = 250.0  # mm; a second face this far behind the first is not asking to come in
 UPRIGHT = 0.6
-LEAST_BARE = 0.6
-LEAST_SKIN = 0.73  # of what is seen; lumpy hair reaches 0.66, and the least face 0.78
+LEAST_BARE = 0.72  # the back of a head reaches 0.66, and a face in view is over 0.77
 LEAST_CONTOUR = 0.24  # midway between the highest paper nose and the flattest face in tuning
 
 
@@ -59,7 +58,7 @@ def finish(fusion: Fusion) -> tuple[Surface, Pose]:
     axes = settle(rough)
     surface = resample(rough, axes)
     outline = Outline.of(surface.points())
-    if outline.bare() < max(LEAST_BARE, LEAST_SKIN * outline.coverage()):
+    if outline.bare() < LEAST_BARE:
         raise NoFaceError("too much of the face is hidden, turned away or out of view")
     contour = outline.contour()
     if contour < LEAST_CONTOUR or contour + outline.likeness() < 1:

@@ -18,14 +18,14 @@ from terminal.engine.site import ALIKE, Site
 
 STILLEST = 0.25  # of a code's spread; a stranger on a still day must not pass for a member
 
-ALONE_BONUS, ALONE_DOUBT = 2.2, 0.09
+ALONE_BONUS, ALONE_DOUBT = 1.1, 0.05
 # Above 3 the look-alikes' tail is long. Below 2 this score ranks people worse than the other.
 ALONE_RATIOS, ALONE_SCORES = (-98, 2, 3, 103), (-398, 2, 3, 43)
 
 SITE_BONUS = 1.3
 PLAIN_CLARITY, CLEAR_DOUBT = 14.5, 0.38
-VARIETIES, ALIKE_DOUBTS = (0.45, 0.59), (0.42, 0.0)
-CLEAR_HALVED_AT, ALIKE_HALVED_AT = 120, 400  # people at the site
+VARIETIES, ALIKE_DOUBTS = (0.47, 0.61), (0.42, 0.0)
+CLEAR_HALVED_AT, ALIKE_HALVED_AT = 120, 1000  # people at the site
 MOST_RARITY = 4.0  # one stranger in 10^4 is taken to share whatever is unusual about a member
 USUAL_FACES = (0.9, 1.2), (3.0, 0.0)  # by their remoteness, how much more the others are allowed
 KNOWN_AT = 100  # people, at which half of that is granted
