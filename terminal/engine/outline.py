@@ -79,14 +79,18 @@ class Outline:
         bare[used] = np.abs(_fit(_faces().middle_modes[used], self.offsets[used])[1]) < COVERED
         return _least_share(bare)
 
+    def misfit(self) -> float:
+        """How badly the best face fits, in mm² a block. Most faces give 1 or 2."""
+        used = _MIDDLE & self.seen
+        return _cost(*_fit(_faces().middle_modes[used], self.offsets[used]))
+
     def likeness(self) -> float:
         """How much better a face explains the shape than any smooth thing does, as a log ratio.
 
         A flat face gains little by that, so its relief counts too. Faces give 0.5 to 3, and
         whatever no face comes near, such as rough cloth, gives 0.
         """
-        used = _MIDDLE & self.seen
-        as_face = _cost(*_fit(_faces().middle_modes[used], self.offsets[used]))
+        used, as_face = _MIDDLE & self.seen, self.misfit()
         if as_face > (1.5 * NOISE) ** 2:
             return 0.0
         as_smooth = _cost(*_fit(_SMOOTH[used], (self.offsets + _faces().depth)[used]))

@@ -16,7 +16,8 @@ MARGIN = 8.0  # mm round the crop, for the head's motion and for settling
 FINEST = 1.0  # mm; closer pixels are thinned, since their noise is not independent
 BYSTANDER = 250.0  # mm; a second face this far behind the first is not asking to come in
 UPRIGHT = 0.6
-LEAST_BARE = 0.72  # the back of a head reaches 0.66, and a face in view is over 0.77
+LEAST_BARE = 0.72  # a face in full view is over 0.77
+MOST_MISFIT = 4.4  # where a lump of hair passes for a nose, the rest fits worse than this
 LEAST_CONTOUR = 0.24  # midway between the highest paper nose and the flattest face in tuning
 
 
@@ -60,8 +61,9 @@ def finish(fusion: Fusion) -> tuple[Surface, Pose]:
     outline = Outline.of(surface.points())
     if outline.bare() < LEAST_BARE:
         raise NoFaceError("too much of the face is hidden, turned away or out of view")
-    contour = outline.contour()
-    if contour < LEAST_CONTOUR or contour + outline.likeness() < 1:
+    contour, likeness = outline.contour(), outline.likeness()
+    lumpy = likeness < PLAIN and outline.misfit() > MOST_MISFIT
+    if lumpy or contour < LEAST_CONTOUR or contour + likeness < 1:
         raise NoFaceError("what is in view is not shaped like a face")
     return surface, axes
 
