@@ -22,6 +22,10 @@ from terminal.gallery.people import Consent, Person
 from terminal.gallery.roster import LiveRoster, Progress, RemovedError, derived_from
 from terminal.scan import Scan
 
+# In a gallery this small scores run low, and would miss a second enrolment of one face. In a larger
+# one, the same leniency would refuse chance look-alikes.
+FEW = 50
+
 
 class RefusedError(Exception):
     """A face was not enrolled. The message gives the reason, and may name another member."""
@@ -177,7 +181,8 @@ class Recogniser:
         if not len(roster):
             return
         own = roster.people == (known.key if known else -1)
-        limits = thresholds_for(Level.CONVENIENT, len(roster))
+        level = Level.CONVENIENT if len(roster) < FEW else Level.STANDARD
+        limits = thresholds_for(level, len(roster))
         others = [row for row in cascade.shortlist(probe).rows if not own[row]]
         for other in self._candidates(roster, rank(cascade, probe, others, limits), 1):
             if other.score >= limits.accept:
