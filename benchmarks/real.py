@@ -83,7 +83,7 @@ def others():
 
 
 def confusions(members, probes):
-    """Every gallery that these people can make, against every scan of anyone."""
+    """Every scan, against each gallery of one or two, and each larger one from one source."""
     galleries = [g for size in range(len(members)) for g in combinations(members, size + 1)]
     wrong = tries = 0
     for names in [g for g in galleries if len(g) < 3 or len({n[:2] == "k0" for n in g}) == 1]:
