@@ -49,10 +49,7 @@ class Cascade:
 
     def _score(self, probe: Probe, member: Code, row: int) -> float:
         person = int(self._roster.people[row])
-        score = max(
-            scoring.alone(probe.code, member, self._model),
-            scoring.at_site(probe.code, member, person, self._site, self._model),
-        )
+        score = scoring.score(probe.code, member, person, self._site, self._model)
         if score > UNCONFIRMED and not agrees(probe.surface, self._roster.surface(row)):
             return UNCONFIRMED
         return score

@@ -8,6 +8,7 @@ down, by constants set to keep that promise on populations that the model was no
 """
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from terminal.engine.code import USUAL, Code
 from terminal.engine.evidence import plausibility, remoteness
 from terminal.engine.model import PERSONAL, ShapeModel
 from terminal.engine.site import ALIKE, Site
+from terminal.scan import Doubles
 
 STILLEST = 0.25  # of a code's spread; a stranger on a still day must not pass for a member
 
@@ -33,24 +35,48 @@ KNOWN_AT = 100  # people, at which half of that is granted
 MEASURED, LONG_TAIL = 3.3, 0.3
 
 
-def clarity(probe: Code, member: Code, model: ShapeModel) -> float:
+@dataclass(frozen=True, eq=False)
+class _Pair:
+    """What both scores start from."""
+
+    probe: Code
+    member: Code
+    gap: Doubles
+    spread: Doubles
+    """Of the gap, if they are one person."""
+    as_one: float
+    """The gap's plausibility, if so."""
+    clarity: float
+
+
+def score(probe: Code, member: Code, person: int, site: Site, model: ShapeModel) -> float:
+    """The better of the two."""
+    gap, spread = probe.weights - member.weights, USUAL * (probe.spread + member.spread)
+    pair = _Pair(
+        probe, member, gap, spread, plausibility(gap, spread), _clarity(probe, member, model)
+    )
+    return max(_alone(pair, model), _at_site(pair, person, site, model))
+
+
+def _clarity(probe: Code, member: Code, model: ShapeModel) -> float:
     """How much two scans can tell, in powers of ten: 9 on a D435, and 26 on a laser scanner."""
     noise = np.diag(probe.spread) + np.diag(member.spread)
     return float(np.log10(1 + 2 * model.between[:PERSONAL] / noise).sum() / 2)
 
 
-def alone(probe: Code, member: Code, model: ShapeModel) -> float:
+def _alone(pair: _Pair, model: ShapeModel) -> float:
     """Assumes that every stranger resembles the member, so it holds in a gallery of one."""
-    offset, spread = probe.weights - member.weights, probe.spread + member.spread
+    probe, member = pair.probe, pair.member
     apart = np.diag(2 * ALIKE * model.between[:PERSONAL])
-    stranger = plausibility(offset, STILLEST * probe.spread + USUAL * member.spread + apart)
-    ratio = plausibility(offset, USUAL * spread) - stranger
-    ratio += ALONE_BONUS - ALONE_DOUBT * clarity(probe, member, model)
+    stranger = plausibility(pair.gap, STILLEST * probe.spread + USUAL * member.spread + apart)
+    ratio = pair.as_one - stranger
+    ratio += ALONE_BONUS - ALONE_DOUBT * pair.clarity
     return float(np.interp(ratio, ALONE_RATIOS, ALONE_SCORES))
 
 
-def at_site(probe: Code, member: Code, person: int, site: Site, model: ShapeModel) -> float:
+def _at_site(pair: _Pair, person: int, site: Site, model: ShapeModel) -> float:
     """Assumes that strangers are like the other members, or like the model's people."""
+    probe, member = pair.probe, pair.member
     between, noise = site.spread_without(person), USUAL * member.spread
     # The member's true face is likelier to lie on the site's side of their template.
     pull = np.linalg.solve(noise + between, noise).T
@@ -64,16 +90,15 @@ def at_site(probe: Code, member: Code, person: int, site: Site, model: ShapeMode
         plausibility(offset, USUAL * probe.spread + local),
         plausibility(probe.weights, USUAL * probe.spread + np.diag(model.between[:PERSONAL])),
     )
-    score = same - stranger + SITE_BONUS - _doubt(clarity(probe, member, model), site)
+    ratio = same - stranger + SITE_BONUS - _doubt(pair.clarity, site)
 
     # Rare faces are rare in the same ways, so two of them must also be close to each other.
-    gap, spread = probe.weights - member.weights, USUAL * probe.spread + noise
-    closeness = plausibility(gap, spread) - plausibility(gap, spread + 2 * between)
+    closeness = pair.as_one - plausibility(pair.gap, pair.spread + 2 * between)
     usual = np.interp(remoteness(member.weights - site.mean, noise + between), *USUAL_FACES)
-    score = min(score, closeness + MOST_RARITY + usual * site.people / (site.people + KNOWN_AT))
+    ratio = min(ratio, closeness + MOST_RARITY + usual * site.people / (site.people + KNOWN_AT))
 
     measured = MEASURED + math.log10(site.people)
-    return float(min(score, measured + LONG_TAIL * (score - measured)))
+    return float(min(ratio, measured + LONG_TAIL * (ratio - measured)))
 
 
 def _doubt(clearness: float, site: Site) -> float:
