@@ -116,7 +116,7 @@ def _unless_out_of_touch(judge: Judge, gallery: Gallery, settings: "Settings") -
         result, site = judge(face), settings.fleet
         if not (result.person and site and (bar := gallery.standing.bar(site.offline_days))):
             return result
-        return replace(result, decision=Decision.REJECT, reason=f"not allowed: {bar}")
+        return result.refused(bar)
 
     return barring
 

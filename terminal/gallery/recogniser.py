@@ -59,6 +59,10 @@ class Result:
     def score(self) -> float | None:
         return self.candidates[0].score if self.candidates else None
 
+    def refused(self, why: str) -> "Result":
+        """The same match, for someone who may not enter."""
+        return replace(self, decision=Decision.REJECT, reason=f"not allowed: {why}")
+
 
 class Recogniser:
     """Threads may share one. Each decision is made on the gallery as it is at that moment."""
@@ -145,7 +149,7 @@ class Recogniser:
         except NoFaceError as error:
             return Result(Decision.NO_FACE, str(error))
         if result.recognised and (bar := self.gallery.bar(result.recognised.key, self.now())):
-            return replace(result, decision=Decision.REJECT, reason=f"not allowed: {bar}")
+            return result.refused(bar)
         return result
 
     def _search(self, surface: Surface, claim: Person | None, top: int, looks: float) -> Result:

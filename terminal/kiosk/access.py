@@ -80,7 +80,7 @@ class Access:
         if result.person is None:
             return result
         if claim.key != result.person.key if claim else self.policy.mode is Mode.CARD_AND_FACE:
-            return _refused(result, "no card was presented")
+            return result.refused("no card was presented")
         if self.policy.mode is Mode.FACE_AND_PIN:
             return self._ask_pin(replace(result, reason="face and PIN"))
         return replace(result, reason="card and face") if claim else result
@@ -92,13 +92,13 @@ class Access:
         with gallery.transaction():
             lockout = Lockout(gallery.state, PIN_LOCKOUT.format(key), self._clock, LONGEST_PAUSE)
             if lockout.left():
-                return _refused(pending.granted, "too many wrong PINs")
+                return pending.granted.refused("too many wrong PINs")
             lockout.fail()  # counted first, or pulling the plug would give free guesses
         if gallery.credentials.of(key).has_pin(line):
             lockout.clear()
             return pending.granted
         if pending.wrong_pins + 1 == TRIES or lockout.left():
-            return _refused(pending.granted, "wrong PIN")
+            return pending.granted.refused("wrong PIN")
         self._pending = replace(pending, since=self._clock(), wrong_pins=pending.wrong_pins + 1)
         return None
 
@@ -109,13 +109,13 @@ class Access:
             return None
         self._pending = None
         if pending.granted:
-            return _refused(pending.granted, "wrong PIN" if pending.wrong_pins else "no PIN given")
+            return pending.granted.refused("wrong PIN" if pending.wrong_pins else "no PIN given")
         return Result(Decision.NO_FACE, "no face followed the card")
 
     def _ask_pin(self, granted: Result) -> Result | None:
         assert granted.person
         if self._gallery.credentials.of(granted.person.key).pin_hash is None:
-            return _refused(granted, "they have no PIN")
+            return granted.refused("they have no PIN")
         self._pending = Pending(granted.person, self._clock(), granted)
         return None
 
@@ -125,7 +125,3 @@ class Access:
         except InputError:
             return None
         return self._gallery.credentials.holder(card)
-
-
-def _refused(result: Result, why: str) -> Result:
-    return replace(result, decision=Decision.REJECT, reason=f"not allowed: {why}")
