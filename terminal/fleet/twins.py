@@ -46,7 +46,7 @@ class Twins:
 
     @cached_property
     def _recogniser(self) -> Recogniser:
-        """At the level at which enrolment refuses a face. Most syncs never need to load it."""
+        """At the loosest level, since a flag refuses nobody. Most syncs never need to load it."""
         from terminal.gallery.recogniser import Recogniser
 
         return Recogniser(self._gallery, Level.CONVENIENT, model=self._model)
